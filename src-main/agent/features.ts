@@ -4,17 +4,35 @@ import { hasAbility } from '../domain/team/agents';
 import { QUERY_TABLE, SEARCH_DOCUMENTS } from '../protocol/team/skill';
 import { withClaimsChecked } from './claims/check';
 import { followMemoryOrders } from './memory/orders';
+import { Merger } from './own-copy/merger';
 import type { Answer, TaskParts } from './strategies/strategy';
 
-/** Why the work cannot be handed in yet, if it cannot. */
-type Objection = () => Promise<string | undefined>;
+export { reportFaults } from './claims/faults';
+
+/** Why the work cannot be handed in yet, if it cannot. Work that `isTested` is not verified again. */
+export type Objection = (isTested?: boolean) => Promise<string | undefined>;
+
+/** Work must pass its `verify` command, and be merged if it was done in a copy. */
+export function objectionTo({ connection, conversation, toolbox, verifier }: TaskParts): Objection {
+  const merger = new Merger(connection);
+  return (isTested) => {
+    const { rounds, changes } = toolbox.progress;
+    return merger.objection(
+      rounds.length,
+      conversation.isReplaying(),
+      isTested ? undefined : verifier,
+      changes,
+    );
+  };
+}
 
 async function byProjectRoutine(task: TaskParts, objection: Objection): Promise<Answer | undefined> {
   if (!hasAbility(task.connection.brief.agent, 'project')) return undefined;
   const answer = await (await import('./strategies/project/routine')).followRoutine(task);
   if (!answer) return undefined;
   task.conversation.transcript.said(answer.text);
-  const reason = await objection();
+  // The routine has run the tests by itself.
+  const reason = await objection(true);
   if (reason === undefined) return answer;
   task.conversation.transcript.note(reason);
   return undefined;

@@ -3,24 +3,20 @@ import { listAgents } from '../domain/names';
 import { callsIn } from '../domain/parts';
 import { ProblemError, fail } from '../domain/problem';
 import { typedResult } from '../domain/run/output';
-import { RUN_TEST } from '../domain/run/verify';
 import { checkCallCount } from '../models/http/body';
 import type { Body } from '../protocol/hiacp';
 import type { CallPart, JsonSchema, Part } from '../protocol/team/model';
 import { READ_MORE } from './context/budget';
 import { ToolsUnusable } from './conversation';
-import { byRoutine, checkedAnswer } from './features';
+import { type Objection, byRoutine, checkedAnswer, objectionTo, reportFaults } from './features';
 import { capabilitiesOf } from './model/capabilities';
-import { Merger } from './own-copy/merger';
 import { choiceIn, choiceSchema } from './prompts/assignment';
 import { ConstrainedStrategy } from './strategies/constrained/strategy';
 import { NativeStrategy } from './strategies/native';
 import type { Answer, Strategy, TaskParts, Turn } from './strategies/strategy';
 import { filesOf, pathRead } from './tools/progress';
-import { NO_TESTS } from './tools/project-tests';
-import { fieldsOf, picturesOf, resultText } from './tools/results';
+import { picturesOf, resultText } from './tools/results';
 import type { Round } from './tools/toolbox';
-import type { Verifier } from './verifier';
 
 /** A model that has passed over this many reminders in a row will not heed one more. */
 const MOST_REMINDERS = 3;
@@ -32,7 +28,7 @@ const MOST_REMINDERS = 3;
 export class AgentLoop {
   private readonly strategies: Record<'native' | 'constrained', Strategy>;
   private strategy: Strategy;
-  private readonly merger: Merger;
+  private readonly objection: Objection;
   private toolsFailed = false;
   private reminders = 0;
   private reopened = false;
@@ -40,7 +36,7 @@ export class AgentLoop {
   constructor(private readonly task: TaskParts) {
     this.strategies = { native: new NativeStrategy(task), constrained: new ConstrainedStrategy(task) };
     this.strategy = this.strategies.native;
-    this.merger = new Merger(task.connection);
+    this.objection = objectionTo(task);
     task.toolbox.add(task.conversation.window.readMore);
   }
 
@@ -50,7 +46,7 @@ export class AgentLoop {
     const { output } = this.task.connection.brief.agent;
     const [answer, body] = output ? await this.inFields(output) : await this.inWords();
     this.reopened = true;
-    const note = await this.reportFaults(answer);
+    const note = await reportFaults(this.task, answer);
     return note ? { ...body, content: { ...body.content, note } } : body;
   }
 
@@ -79,14 +75,7 @@ export class AgentLoop {
 
   /** What the user adds after a routine's answer is worked on in the usual way. */
   private async byRoutine(): Promise<Answer | undefined> {
-    // A routine has run the tests by itself.
-    return this.reopened ? undefined : byRoutine(this.task, () => this.objection(undefined));
-  }
-
-  private objection(verifier: Verifier | undefined): Promise<string | undefined> {
-    const { conversation, toolbox } = this.task;
-    const { rounds, changes } = toolbox.progress;
-    return this.merger.objection(rounds.length, conversation.isReplaying(), verifier, changes);
+    return this.reopened ? undefined : byRoutine(this.task, this.objection);
   }
 
   private async work(): Promise<Exclude<Turn, Round>> {
@@ -99,7 +88,7 @@ export class AgentLoop {
         if (!relayed) continue;
         turn = relayed;
       }
-      const objection = this.reminder() ?? (await this.objection(this.task.verifier));
+      const objection = this.reminder() ?? (await this.objection());
       if (objection === undefined) return turn;
       this.task.conversation.transcript.note(objection);
     }
@@ -184,23 +173,5 @@ export class AgentLoop {
       choiceIn((await this.task.conversation.ask(question)).text, options) ??
       fail('model_failed', `The model chose none of: ${options.join(', ')}.`)
     );
-  }
-
-  /** Warns the user of what the steps show to be wrong with an answer, whatever it says. Gives the note for the asker. */
-  private async reportFaults({ cutShort, codeFails, contradiction }: Answer): Promise<string> {
-    const { connection, toolbox, verifier } = this.task;
-    const lastTest = verifier ? undefined : toolbox.progress.calls.findLast(({ name }) => name === RUN_TEST);
-    const faults = Object.entries({
-      reply_cut: cutShort && 'The reply stopped at the token limit, so its end is missing.',
-      code_failed: codeFails && 'The code in the reply failed when it was run.',
-      unsupported_claim: contradiction,
-      verify_failed: verifier?.unmended,
-      tests_failed:
-        lastTest &&
-        fieldsOf(lastTest.outcome).passed === false &&
-        'The tests failed when they were last run.',
-    }).flatMap(([code, message]) => (message ? [{ code, message }] : []));
-    for (const { code, message } of faults) await connection.warn(code, message);
-    return [...faults.map(({ message }) => message), ...(verifier?.foundNoTests ? [NO_TESTS] : [])].join(' ');
   }
 }

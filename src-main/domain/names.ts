@@ -6,7 +6,7 @@ import { nameOf } from './team/agents';
 type Named = Pick<Agent, 'id' | 'name'>;
 
 /** A name without what people and models vary: case, width, quotes, `@`, and the kind of word separator. */
-export function fold(name: string): string {
+export function nameKey(name: string): string {
   return name
     .normalize('NFKC')
     .toUpperCase()
@@ -17,10 +17,10 @@ export function fold(name: string): string {
 /** The items that go by `wanted`: those with exactly that name, or if there are none, those with a near one. */
 export function allNamed<T>(wanted: string, items: readonly T[], namesOf: (item: T) => string[]): T[] {
   const exact = items.filter((item) => namesOf(item).includes(wanted));
-  const folded = fold(wanted);
+  const folded = nameKey(wanted);
   return exact.length > 0
     ? exact
-    : items.filter((item) => namesOf(item).some((name) => fold(name) === folded));
+    : items.filter((item) => namesOf(item).some((name) => nameKey(name) === folded));
 }
 
 /** The one item that goes by `wanted`. An exact name wins over a near one. */

@@ -1,14 +1,14 @@
-// What a person should hear of the runs that triggers and API clients start.
+// What a person should hear of the runs that triggers, API clients and outside callers start.
+import { caughtUp } from '../domain/run-feed';
 import type { RunState } from '../domain/run/run-state';
 import type { Api } from '../protocol/api';
 import type { RunSummary } from '../protocol/events/events';
-import { caughtUp } from './cli/runs/feed';
 import { type Wait, waitsOf } from './cli/runs/waits';
 
 export interface RunNews {
-  began?(run: RunSummary): void;
+  began?(run: RunSummary, state: RunState): void;
   waits(run: RunSummary, state: RunState, wait: Wait): void;
-  ended(run: RunSummary, state: RunState): void;
+  ended(run: RunSummary, state: RunState): void | Promise<void>;
 }
 
 /** A run's notice comes again whenever another host writes. */
@@ -31,7 +31,7 @@ export function followUnattendedRuns(
     const known = open.get(run_id);
     const [state, told] = [await caughtUp(api, run_id, known?.state), known?.told ?? new Set<string>()];
     open.set(run_id, { state, told });
-    if (!known) news.began?.(run);
+    if (!known) news.began?.(run, state);
     if (state.finished) {
       open.delete(run_id);
       ended.add(run_id);
@@ -48,7 +48,7 @@ export function followUnattendedRuns(
 
   function offer(run: RunSummary): void {
     // The run may have been deleted by its turn, or the engine closed.
-    if (run.started_by && matters(run)) turn = turn.then(() => take(run)).catch(() => undefined);
+    if (matters(run)) turn = turn.then(() => take(run)).catch(() => undefined);
   }
 
   async function offerWaiting(): Promise<void> {

@@ -1,7 +1,7 @@
 // What a server has shown of a model by refusing a request. Few servers say beforehand what they take.
 import type { ModelCapabilities, ResolvedModel } from '../protocol/team/model';
 import { capabilitiesFrom } from './capabilities';
-import { Refusal, isOverflow, statedContext } from './http/refusal';
+import { ServerRefusal, isOverflow, statedContext } from './http/refusal';
 import { serversOf } from './pool';
 
 /** A server may be started anew with other settings. */
@@ -54,7 +54,7 @@ export function learnNoTools({ base_url }: ResolvedModel, name: string): void {
 }
 
 /** llama.cpp's server reports a chat template's complaint as a 500. */
-function adjustmentFor(refusal: Refusal, made: Adjustments): Adjustment | undefined {
+function adjustmentFor(refusal: ServerRefusal, made: Adjustments): Adjustment | undefined {
   if (![400, 422, 500].includes(refusal.status)) return undefined;
   const all = Object.keys(ADJUSTMENTS) as Adjustment[];
   return all.find((one) => !made.has(one) && ADJUSTMENTS[one].test(refusal.message));
@@ -74,7 +74,7 @@ export async function adjusting<T>(
       for (const one of made) known.adjustments.add(one);
       return result;
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof ServerRefusal)) throw error;
       if (isOverflow(error)) known.contextTokens = statedContext(error) ?? known.contextTokens;
       const next = isOverflow(error) ? undefined : adjustmentFor(error, made);
       if (!next) throw error;

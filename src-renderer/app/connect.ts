@@ -11,12 +11,12 @@ import { connectHistory } from '../features/history/history';
 import { connectNotifications } from '../features/settings/notifications';
 import { followFile } from '../features/source/store';
 import { connectTriggerFaults } from '../features/triggers/faults';
-import { attempt } from '../ui/overlays/toasts';
+import { orToast } from '../ui/overlays/toasts';
 
 /** Shows the chat of a notification that was clicked, or of an entry in the tray. */
 async function followPlace(): Promise<void> {
   const place = await desktop?.takePlace();
-  if (place) await attempt(goTo(place.team_path, place.chat_id));
+  if (place) await orToast(goTo(place.team_path, place.chat_id));
 }
 
 /** Ties the stores to the engine and the window, for as long as the page lives. */

@@ -6,6 +6,7 @@ import { quit } from '../../kit/app/launch';
 import { answer, button, lastTurn, node, rows, send, shot } from '../../kit/app/steps';
 import { PAIR } from '../../kit/app/teams';
 import { CLI } from '../../kit/paths';
+import { isAlive } from '../../kit/processes';
 import { ask, gate, hang } from '../../kit/scripted-model';
 
 async function pidOf(page: Page, path: string, id: string): Promise<number> {
@@ -14,14 +15,6 @@ async function pidOf(page: Page, path: string, id: string): Promise<number> {
     path,
   );
   return listed.value.find(({ agent_id }: any) => agent_id === id).pid;
-}
-
-function isAlive(pid: number) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }
 
 test('a message waits for a stopped agent while the window reloads and the app quits', async ({ driver }) => {

@@ -2,6 +2,7 @@
 import { type Artifact, type Message, type Part, Role, type Task, type TaskStatus } from '@a2a-js/sdk';
 import { asText, textOf } from '../../domain/messages';
 import { describeProblem } from '../../domain/problem';
+import { eventsOf } from '../../domain/run-feed';
 import { RunState } from '../../domain/run/run-state';
 import { writesWords } from '../../domain/run/task';
 import type { Api } from '../../protocol/api';
@@ -65,11 +66,9 @@ export class TaskView {
   }
 
   async catchUp(): Promise<void> {
-    for (;;) {
-      const page = await this.api.call('run.events', { run_id: this.id, after: this.run.lastSeq });
-      if (page.length === 0) return;
-      for (const event of page) this.run.apply(event);
-      this.changedAt = page.at(-1)?.at ?? this.changedAt;
+    for await (const event of eventsOf(this.api, this.id, this.run.lastSeq)) {
+      this.run.apply(event);
+      this.changedAt = event.at;
     }
   }
 

@@ -2,7 +2,7 @@
 // one word of substance that the earlier request lacked, or one other number, is enough.
 import type { ToolInput } from '../../protocol/events/step';
 import { asText } from '../messages';
-import { fold } from '../names';
+import { nameKey } from '../names';
 import { isRecord } from '../record';
 
 /** Words that rewording adds and drops. In another language, only case, order and punctuation are seen through. */
@@ -54,7 +54,7 @@ export interface Ask {
 export function askOf({ name, arguments: given }: Pick<ToolInput, 'name' | 'arguments'>): Ask {
   const all: Record<string, unknown> = isRecord(given) ? given : { '': given };
   const { timeout: _, target_agent_id, ...rest } = all;
-  const target = target_agent_id === undefined ? name : `${name} ${fold(asText(target_agent_id))}`;
+  const target = target_agent_id === undefined ? name : `${name} ${nameKey(asText(target_agent_id))}`;
   const fields = Object.entries(rest).map(([key, value]) => `${key}=${asText(value).trim()}`);
   const inWords = target_agent_id !== undefined || ('query' in rest && asText(rest.query).includes(' '));
   return {

@@ -1,7 +1,7 @@
 import { USER } from '../../protocol/hiacp';
 import type { Flow, Role, Sketch, Tools } from '../../protocol/team/describe';
 import { type Agent, type Edge, TEAM_VERSION, type Team } from '../../protocol/team/team';
-import { fold } from '../names';
+import { nameKey } from '../names';
 import { coder, manager, researcher, reviewer } from './roles';
 import { CHAIR } from './templates';
 
@@ -45,9 +45,9 @@ export function withInstruction(agent: Agent, text: string): Agent {
 /** An id and a name that none of `others` has. */
 function identity(wanted: string, others: Agent[]): { id: string; name: string } {
   const words = wanted.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['agent'];
-  const taken = new Set([USER, ...others.flatMap(({ id, name = id }) => [fold(id), fold(name)])]);
+  const taken = new Set([USER, ...others.flatMap(({ id, name = id }) => [nameKey(id), nameKey(name)])]);
   let [id, name] = [words.join('_'), wanted];
-  for (let count = 2; taken.has(fold(id)); count++)
+  for (let count = 2; taken.has(nameKey(id)); count++)
     [id, name] = [`${words.join('_')}${count}`, `${wanted} ${count}`];
   return { id, name };
 }
@@ -102,7 +102,7 @@ function wired(flow: Flow, members: Agent[]): Pick<Team, 'agents' | 'edges'> {
 export function teamFromSketch({ name, flow, agents: roles }: Sketch): Team {
   const members: Agent[] = [];
   // A small model sometimes writes one agent again and again, until the list is full.
-  const distinct = new Map(roles.map((role) => [fold(`${role.name} ${role.job}`), role]));
+  const distinct = new Map(roles.map((role) => [nameKey(`${role.name} ${role.job}`), role]));
   for (const role of distinct.values()) members.push(agentFrom(role, members));
   const { agents, edges } = wired(flow, members);
   return { version: TEAM_VERSION, name, lead: agents[0]?.id ?? '', agents, edges };

@@ -3,7 +3,7 @@ import type { Task } from '../../domain/run/task';
 import type { Brief } from '../../protocol/frames/agent';
 import type { SkillSetup } from '../../protocol/team/skill';
 import type { ChatHistory } from './chat-history';
-import type { AgentHost, AgentInstance, AgentSpec } from './instance';
+import type { InstanceOwner, AgentInstance, AgentSpec } from './instance';
 import type { TeamPlace } from './team-place';
 
 interface BriefContext {
@@ -19,5 +19,5 @@ export interface AgentHooks {
   /** Gives the fields that it adds to the brief of a task, or changes. */
   brief?(brief: Brief, state: RunState, task: Task, more: BriefContext): Partial<Brief> | false;
   /** For an agent that is not a process of this host's. */
-  createInstance?(spec: AgentSpec, host: AgentHost): AgentInstance | undefined;
+  createInstance?(spec: AgentSpec, host: InstanceOwner): AgentInstance | undefined;
 }

@@ -16,7 +16,7 @@ export interface AgentSpec {
   helper?: { run_id: string; parent: string };
 }
 
-export interface AgentHost {
+export interface InstanceOwner {
   hub: Hub;
   agentProgram: Program;
   timings: Timings;

@@ -4,7 +4,7 @@ import type { AgentFrame, FrameOf } from '../../protocol/frames/agent';
 import type { AgentStatus, Capability, RegistryEntry } from '../../protocol/frames/registry';
 import type { Result } from '../../protocol/problem';
 import { Supervised } from '../../supervisor/supervised';
-import type { AgentHost, AgentInstance, AgentSpec } from './instance';
+import type { InstanceOwner, AgentInstance, AgentSpec } from './instance';
 
 /** An agent process that the engine starts: supervised, admitted to the bus under its own id, and registered. */
 export class LocalAgent implements AgentInstance {
@@ -22,7 +22,7 @@ export class LocalAgent implements AgentInstance {
 
   constructor(
     public spec: AgentSpec,
-    private readonly host: AgentHost,
+    private readonly host: InstanceOwner,
   ) {
     const owner = {
       admit: () => {

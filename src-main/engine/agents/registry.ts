@@ -3,7 +3,7 @@ import { firstOf } from '../../domain/first-of';
 import type { LogLine } from '../../protocol/frames/registry';
 import { Notices } from '../notices';
 import type { AgentHooks } from './hooks';
-import type { AgentHost, AgentInstance, AgentSpec } from './instance';
+import type { InstanceOwner, AgentInstance, AgentSpec } from './instance';
 import { LocalAgent } from './local-agent';
 
 const REGISTRATION_WAIT_MS = 30_000;
@@ -22,12 +22,12 @@ export class AgentRegistry {
   private readonly stopping = new Set<Promise<void>>();
   closed = false;
   private readonly logs = new Map<string, LogLine[]>();
-  private readonly host: AgentHost;
+  private readonly host: InstanceOwner;
 
   constructor(
     private readonly notices: Notices,
     private readonly hooks: AgentHooks[],
-    host: Omit<AgentHost, 'changed' | 'log'>,
+    host: Omit<InstanceOwner, 'changed' | 'log'>,
   ) {
     this.host = { ...host, changed: (one) => this.changed(one), log: (...line) => this.log(...line) };
   }

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { describeProblem, fail, toProblem } from '../../domain/problem';
 import { isLocalProvider, providerInfo } from '../../domain/providers';
-import { describeProgress, sizeInWords } from '../../domain/words/downloads';
+import { describeProgress, downloadSize } from '../../domain/words/downloads';
 import type { Api, Settings } from '../../protocol/api';
 import type { Problem } from '../../protocol/problem';
 import { DEFAULT_PROVIDER, type InstalledModel, ProviderName } from '../../protocol/team/model';
@@ -37,7 +37,7 @@ async function listModels(api: Api, { json, provider: only }: Choice<ProviderNam
     models.map(({ name, size_bytes, capabilities, remote }) => [
       name,
       provider,
-      remote ? 'remote' : size_bytes > 0 ? sizeInWords(size_bytes) : '',
+      remote ? 'remote' : size_bytes > 0 ? downloadSize(size_bytes) : '',
       capabilities.join(', ') || 'cannot be read',
     ]),
   );
@@ -59,7 +59,7 @@ async function listOffers(api: Api, { provider, json }: Choice): Promise<void> {
   if (json) return printJson(found);
   const rows = found.offers.map(({ name, size_bytes, memory_gb, note, recommended, installed }) => [
     name,
-    sizeInWords(size_bytes),
+    downloadSize(size_bytes),
     `${memory_gb} GB`,
     [note, recommended && 'Recommended here.', installed && 'Installed.'].filter(Boolean).join(' '),
   ]);

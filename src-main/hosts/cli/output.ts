@@ -1,4 +1,5 @@
 import { isLoopback } from '../../domain/addresses';
+import { clipped } from '../../domain/words/figures';
 import type { Problem } from '../../protocol/problem';
 
 export const EXIT = { done: 0, failed: 1, badInput: 2, paused: 3 } as const;
@@ -57,15 +58,7 @@ export function warnOfPlainHttp({ host = 'localhost' }: { host?: string }, url: 
   );
 }
 
-export function oneLine(text: string, width = 100): string {
-  const chars = Array.from(
-    text
-      .slice(0, width * 8)
-      .replace(/\s+/g, ' ')
-      .trim(),
-  );
-  return chars.length > width ? `${chars.slice(0, width - 1).join('')}…` : chars.join('');
-}
+export const oneLine = (text: string, width = 100): string => clipped(text, width);
 
 export function indent(text: string): string {
   return text.replace(/^/gm, '    ');

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { describeNetwork } from '../../domain/features/payments/networks';
 import { stateWord, totalsByState } from '../../domain/features/payments/words';
 import { describeMoney } from '../../domain/money';
-import { fold } from '../../domain/names';
+import { nameKey } from '../../domain/names';
 import { describeProblem, fail } from '../../domain/problem';
 import type { Api } from '../../protocol/api';
 import type { Profile } from '../../protocol/frames/outside';
@@ -88,7 +88,7 @@ async function revokeKey(api: Api, file: string, wanted: string): Promise<void> 
   const team_path = resolve(file);
   const { keys } = await api.call('a2a.status', { team_path });
   const { key_id, name } =
-    keys.find((key) => key.key_id === wanted || fold(key.name) === fold(wanted)) ??
+    keys.find((key) => key.key_id === wanted || nameKey(key.name) === nameKey(wanted)) ??
     fail('not_found', `${file} has no key "${wanted}".`, { command: `muster a2a keys ${file}` });
   await api.call('a2a.revoke_key', { team_path, key_id });
   tell(`The key for ${name} is revoked.`);

@@ -5,6 +5,7 @@ import type { Api } from '../../protocol/api';
 import type { RunSummary } from '../../protocol/events/events';
 import type { Payment } from '../../protocol/events/money';
 import { type Listen, CALLER_CHAT_PREFIX } from '../../protocol/frames/outside';
+import { followUnattendedRuns } from '../unattended-runs';
 import { endSignalled } from './host';
 import { oneLine, print, tell, warnOfPlainHttp } from './output';
 import { openToRun, tellOfHostedModels } from './runs/open';
@@ -15,45 +16,25 @@ export interface PublishOptions extends Listen {
 }
 
 /** A line when a task begins and ends, and each approval that it waits for. */
-function logTasks(api: Api, teamPath: string): () => void {
-  const begun = new Set<string>();
-  // A run's notice comes again whenever another host writes.
-  const ended = new Set<string>();
-  const asked = new Set<string>();
-  let turn = Promise.resolve();
-
-  async function log({ run_id, prompt, status, error, ended_at }: RunSummary): Promise<void> {
-    if (ended.has(run_id)) return;
-    if (!begun.has(run_id)) {
-      begun.add(run_id);
-      const [start] = await api.call('run.events', { run_id, after: 0 });
-      const caller = start?.type === 'run_started' ? start.visit?.caller : undefined;
-      tell(`${run_id}  ${oneLine(caller ?? '')} asks: ${oneLine(prompt)}`);
-    }
-    if (ended_at !== null) {
-      begun.delete(run_id);
-      ended.add(run_id);
-      for (const entry of await api.call('ledger.list', { run_id }))
-        if (entry.side === 'seller') tell(`${run_id}  ${oneLine(describePayment(entry as Payment), 400)}`);
-      return tell(`${run_id}  ${status}${error ? `: ${oneLine(describeProblem(error), 400)}` : ''}`);
-    }
-    for (const approval of await api.call('approval.list', {})) {
-      if (approval.run_id !== run_id || asked.has(approval.approval_id)) continue;
-      asked.add(approval.approval_id);
+function logTasks(api: Api, teamPath: string): () => Promise<void> {
+  const matters = ({ team_path, chat_id }: RunSummary): boolean =>
+    team_path === teamPath && chat_id.startsWith(CALLER_CHAT_PREFIX);
+  return followUnattendedRuns(api, matters, {
+    began: ({ run_id, prompt }, { start }) =>
+      tell(`${run_id}  ${oneLine(start.visit?.caller ?? '')} asks: ${oneLine(prompt)}`),
+    waits({ run_id }, { start }, wait) {
+      // A question goes to the caller. So does an approval, where that is one of the user's own teams.
+      if (!('approval' in wait) || start.visit?.from_run) return;
+      const { approval } = wait;
       tell(
         `${run_id}  ${describeApproval(approval, approval.agent_id)}\nTo answer: ${approveCommand(approval)}`,
       );
-    }
-  }
-
-  return api.subscribe((notice) => {
-    if (
-      notice.type !== 'run' ||
-      notice.run.team_path !== teamPath ||
-      !notice.run.chat_id.startsWith(CALLER_CHAT_PREFIX)
-    )
-      return;
-    turn = turn.then(() => log(notice.run)).catch((error: unknown) => tell(toProblem(error).message));
+    },
+    async ended({ run_id, status, error }) {
+      for (const entry of await api.call('ledger.list', { run_id }))
+        if (entry.side === 'seller') tell(`${run_id}  ${oneLine(describePayment(entry as Payment), 400)}`);
+      tell(`${run_id}  ${status}${error ? `: ${oneLine(describeProblem(error), 400)}` : ''}`);
+    },
   });
 }
 
@@ -77,5 +58,5 @@ export async function publish(api: Api, file: string, options: PublishOptions): 
   warnOfPlainHttp(options, url);
   print(url);
   await ended;
-  stopLogging();
+  await stopLogging();
 }

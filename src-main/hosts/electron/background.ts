@@ -1,5 +1,6 @@
 // What the app does for triggers, with or without a window: its icon in the tray, and notifications.
 import { Menu, Tray, app, nativeImage } from 'electron';
+import pLimit from 'p-limit';
 import icon from '../../../resources/icons/32x32.png?inline';
 import { apiOver } from '../../domain/api';
 import { subjectOfMessage } from '../../domain/files/attached';
@@ -24,7 +25,7 @@ export class Background {
   /** The runs that wait for a person, for where the system shows no notification. */
   private readonly waiting = new Map<string, { label: string; place: ChatPlace }>();
   private followsRuns = false;
-  private turn = Promise.resolve();
+  private readonly inTurn = pLimit(1);
   private toldOfTray = false;
 
   constructor(
@@ -55,7 +56,7 @@ export class Background {
 
   /** Takes up what is switched on, and what waits. */
   follow(): Promise<void> {
-    return (this.turn = this.turn.then(() => this.update()).catch(() => undefined));
+    return this.inTurn(() => this.update()).catch(() => undefined);
   }
 
   private async update(): Promise<void> {
@@ -111,7 +112,7 @@ export class Background {
   private async followRuns(): Promise<void> {
     this.followsRuns = true;
     const { followUnattendedRuns } = await import('../unattended-runs');
-    followUnattendedRuns(this.api, () => true, {
+    followUnattendedRuns(this.api, ({ started_by }) => started_by !== undefined, {
       waits: (run, _, wait) => {
         const title = `${run.team_name} ${'approval' in wait ? 'needs your approval' : 'waits for you'}`;
         const body =

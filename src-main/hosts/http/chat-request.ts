@@ -88,7 +88,7 @@ function fileOf({ type, image_url, file }: Part): SentFile {
 }
 
 /** Messages of one role that follow each other count as one. */
-function fold({ messages }: ChatRequest): { system: string; said: Said[] } {
+function conversationOf({ messages }: ChatRequest): { system: string; said: Said[] } {
   const [system, said]: [string[], Said[]] = [[], []];
   for (const { role: given, content } of messages) {
     const parts: Part[] = typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
@@ -114,7 +114,7 @@ export async function chatOf(
   request: ChatRequest,
   attach: (file: SentFile) => Promise<Attached>,
 ): Promise<{ prompt: string; client_chat: ClientChat }> {
-  const { system, said } = fold(request);
+  const { system, said } = conversationOf(request);
   const last = said.at(-1);
   if (last?.role !== 'user' || last.texts.length + last.files.length === 0)
     throw invalid('The last message must be the user’s, and not empty.');

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { apiOver } from '../../domain/api';
 import { resultOf } from '../../domain/problem';
 import type { HttpService } from '../../engine/lazy-engine';
@@ -9,7 +10,7 @@ import type { Listener } from '../../rpc/http-listener';
 export function switchedHttp(engine: Transport): HttpService {
   const api = apiOver(engine);
   let listener: Listener | undefined;
-  let turn: Promise<unknown> = Promise.resolve();
+  const inTurn = pLimit(1);
   let closed = false;
 
   async function follow(): Promise<string | undefined> {
@@ -23,10 +24,9 @@ export function switchedHttp(engine: Transport): HttpService {
     return listener?.url;
   }
 
-  function status(): Promise<HttpStatus> {
-    const result = turn.then(() => resultOf(follow));
-    turn = result;
-    return result.then((one) => (one.ok ? { url: one.value } : { problem: one.problem }));
+  async function status(): Promise<HttpStatus> {
+    const result = await inTurn(() => resultOf(follow));
+    return result.ok ? { url: result.value } : { problem: result.problem };
   }
 
   engine.subscribe(({ type }) => void (type === 'triggers' && status()));

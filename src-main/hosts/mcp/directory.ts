@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { derivedId, newId } from '../../bus/ids';
 import { isCheckChat } from '../../domain/checks';
-import { fold } from '../../domain/names';
+import { nameKey } from '../../domain/names';
 import { fail } from '../../domain/problem';
 import type { Api } from '../../protocol/api';
 import type { ChatSummary } from '../../protocol/commands/chats';
@@ -74,7 +74,7 @@ export class Directory {
     const teams = await this.trusted();
     const named = (one: string): FeedTeam | undefined => {
       const exact = teams.find(({ first_path }) => channelId(first_path) === one.toLowerCase());
-      const matches = exact ? [exact] : teams.filter((team) => fold(team.name) === fold(one));
+      const matches = exact ? [exact] : teams.filter((team) => nameKey(team.name) === nameKey(one));
       if (matches.length > 1) fail('bad_input', `"${one}" could mean ${describeTeams(matches)}.`);
       return matches[0];
     };

@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
 import { fail, toProblem } from '../../domain/problem';
+import { readRun } from '../../domain/run-feed';
 import type { InputValues } from '../../domain/team/inputs';
 import type { Api } from '../../protocol/api';
 import type { OpenApproval } from '../../protocol/events/approval';
 import type { RunSummary } from '../../protocol/events/events';
 import { MAX } from '../../protocol/limits';
 import type { FeedScope } from '../../protocol/views/feed';
-import { readRun } from '../cli/runs/feed';
 import { type ChatAddress, Directory } from './directory';
 
 const STOP = /^\s*\/stop\s*$/i;

@@ -2,12 +2,12 @@
 import { z } from 'zod';
 import { privateTextOf } from '../../domain/features/private-text';
 import { describeProblem, fail } from '../../domain/problem';
+import { RunFeed, readRun } from '../../domain/run-feed';
 import type { RunState } from '../../domain/run/run-state';
 import { waitOf } from '../../domain/run/waits';
 import type { RunSummary } from '../../protocol/events/events';
 import { LOCAL_ONLY } from '../../protocol/events/private-text';
 import { oneLine } from '../cli/output';
-import { RunFeed, readRun } from '../cli/runs/feed';
 import { describeEvent } from '../cli/runs/progress';
 import { detailsOf } from '../../engine/runs/result';
 import { questionsOf } from '../cli/runs/waits';

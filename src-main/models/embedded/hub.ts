@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { EnvHttpProxyAgent, type RequestInit, type Response, fetch } from 'undici';
 import { rename } from '../../disk/held-files';
 import { ProblemError, fail, toProblem } from '../../domain/problem';
-import { sizeInWords } from '../../domain/words/downloads';
+import { downloadSize } from '../../domain/words/downloads';
 import type { Progress } from '../../protocol/views/model-setup';
 import { CATALOG, catalogEntry, fileOf } from '../catalog';
 import { inspectGguf } from './gguf';
@@ -136,7 +136,7 @@ class Transfer {
 async function requireSpace(folder: string, bytes: number): Promise<void> {
   const { bavail, bsize } = await statfs(folder);
   if (bavail * bsize >= bytes) return;
-  const sizes = `${sizeInWords(bytes)} more, and ${folder} has ${sizeInWords(bavail * bsize)} free`;
+  const sizes = `${downloadSize(bytes)} more, and ${folder} has ${downloadSize(bavail * bsize)} free`;
   fail('download_failed', `The model needs ${sizes}.`, { hint: 'Make room, or choose a smaller model.' });
 }
 

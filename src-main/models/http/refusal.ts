@@ -21,7 +21,7 @@ const OVERFLOW =
 const STATED_CONTEXT =
   /(?:"n_ctx": ?|context size \(|maximum context length is |context length of (?:only )?|tokens allowed \(?|> )(\d{3,8})\b|\b(\d{3,8}) maximum context/i;
 
-export class Refusal extends Error {
+export class ServerRefusal extends Error {
   readonly waitSeconds?: number;
 
   /** `body` is the answer's text. A proxy's error page is no JSON, and is shown as it is. */
@@ -72,18 +72,18 @@ function delayIn(body: string): number | undefined {
   );
 }
 
-export function isOverflow({ status, message, body }: Refusal): boolean {
+export function isOverflow({ status, message, body }: ServerRefusal): boolean {
   return status !== 429 && (OVERFLOW.test(message) || body.includes('exceed_context_size_error'));
 }
 
 /** The size of the context, where an overflow's refusal names it. */
-export function statedContext({ body }: Refusal): number | undefined {
+export function statedContext({ body }: ServerRefusal): number | undefined {
   const [, before, after] = STATED_CONTEXT.exec(body) ?? [];
   return Number(before ?? after) || undefined;
 }
 
 /** For a refusal that means the same from any server. `who` begins the sentence. */
-export function explainRefusal({ status, message, body, waitSeconds }: Refusal, who: string): Problem {
+export function explainRefusal({ status, message, body, waitSeconds }: ServerRefusal, who: string): Problem {
   if (status === IN_STREAM && !body.includes('insufficient_quota'))
     return problem('model_failed', `The model's reply broke off: ${message}`, { retryable: true });
   const said = `${who} answered HTTP ${status}: ${message}`;

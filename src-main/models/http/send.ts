@@ -8,7 +8,7 @@ import { MAX } from '../../protocol/limits';
 import type { Problem } from '../../protocol/problem';
 import type { ResolvedModel } from '../../protocol/team/model';
 import { startOf } from './body';
-import { Refusal } from './refusal';
+import { ServerRefusal } from './refusal';
 
 const LOOKUP_TIMEOUT_MS = 30_000;
 export const EMBED_TIMEOUT_MS = 120_000;
@@ -45,7 +45,7 @@ export interface RequestOptions {
   keyHeader?: KeyHeader;
 }
 
-/** Waits for as long as `signal` allows. Throws a `Refusal` on any status but success. */
+/** Waits for as long as `signal` allows. Throws a `ServerRefusal` on any status but success. */
 export async function send(
   { api_key }: Pick<ResolvedModel, 'api_key'>,
   url: string,
@@ -77,7 +77,11 @@ export async function send(
     ...redirects,
   });
   if (response.statusCode >= 300)
-    throw new Refusal(response.statusCode, await startOf(response.body, ERROR_BODY_CHARS), response.headers);
+    throw new ServerRefusal(
+      response.statusCode,
+      await startOf(response.body, ERROR_BODY_CHARS),
+      response.headers,
+    );
   return response;
 }
 

@@ -1,6 +1,6 @@
 import { ProblemError, problem } from '../../domain/problem';
 import type { Problem } from '../../protocol/problem';
-import { Refusal, explainRefusal, isOverflow } from '../http/refusal';
+import { ServerRefusal, explainRefusal, isOverflow } from '../http/refusal';
 import { explainSilence, noToolsIn, overflowOf } from '../http/send';
 
 // Servers share no code for this, so their words are all there is to go by.
@@ -25,7 +25,7 @@ export function causeOf(error: unknown): unknown {
 
 export function explainFailure(error: unknown, { address, name, tools }: Asked): Problem {
   if (error instanceof ProblemError) return error.problem;
-  if (!(error instanceof Refusal)) {
+  if (!(error instanceof ServerRefusal)) {
     return explainSilence(error, `No model server is answering at ${address}`, {
       hint: "Start the server, or check the model's server address.",
     });

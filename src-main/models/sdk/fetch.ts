@@ -6,7 +6,7 @@ import { isRecord } from '../../domain/record';
 import { MAX } from '../../protocol/limits';
 import type { ResolvedModel } from '../../protocol/team/model';
 import { checkPieceSize, textsOf, wholeOf } from '../http/body';
-import { IN_STREAM, Refusal } from '../http/refusal';
+import { IN_STREAM, ServerRefusal } from '../http/refusal';
 import { type Answer, type KeyHeader, checkDepth, send } from '../http/send';
 
 /** Given to the SDK, so that it looks for no key in the environment. It is never sent. */
@@ -52,7 +52,7 @@ function eventIn(data: string): unknown {
   if (!isRecord(event) || !event.error) return event;
   const { code, type } = isRecord(event.error) ? event.error : event;
   const status = Number(code) >= 400 && Number(code) < 600 ? Number(code) : undefined;
-  throw new Refusal(
+  throw new ServerRefusal(
     status ?? STATUS_OF_TYPE[String(type)] ?? STATUS_OF_TYPE[String(code)] ?? IN_STREAM,
     data,
   );

@@ -15,6 +15,8 @@ export interface Author {
 
 export const stepKey = (taskId: string, stepId: string): string => `${taskId}/${stepId}`;
 
+export const taskOfKey = (key: string): string => key.split('/')[0] ?? '';
+
 /** Of the background command that a step has started, which ends later than that step. */
 export const backgroundKey = (key: string): string => `${key}&`;
 

@@ -1,7 +1,7 @@
 import { fail } from '@domain/problem';
 import { isAskTeam } from '@domain/team/ask-team';
 import { desktop } from '../../bridge/api';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import { openAskTeam } from '../navigation/open-team';
 import { useTeam } from '../team/store';
 import { chooseFolder } from './choices';
@@ -20,6 +20,6 @@ async function workIn([folder, ...others]: File[]): Promise<void> {
 /** Makes a folder that was dropped the one that the chat works in. False if only files were dropped. */
 export function takeDroppedFolder({ items, files }: DataTransfer): boolean {
   const hasFolder = [...items].some((item) => item.webkitGetAsEntry()?.isDirectory);
-  if (hasFolder) void attempt(workIn([...files]));
+  if (hasFolder) void orToast(workIn([...files]));
   return hasFolder;
 }

@@ -7,7 +7,7 @@ import type { Input } from '@protocol/api';
 import type { RunSummary } from '@protocol/events/events';
 import type { Problem } from '@protocol/problem';
 import { api } from '../../bridge/api';
-import { attempt, toast } from '../../ui/overlays/toasts';
+import { orToast, toast } from '../../ui/overlays/toasts';
 import { forgetRuns, refreshRun } from '../run/store';
 import { changeSettings } from '../settings/store';
 import { teamPath, useTeamPath } from '../team/store';
@@ -161,7 +161,7 @@ export function takeRun(run: RunSummary, openTeam: (path: string, chatId: string
   const isUnlisted = run.started_by || isCheckChat(run.chat_id) || isBatchChat(run.chat_id);
   if (!isNew || sending || isUnlisted || !(isOpenTeam() || run.mcp_client)) return;
   const show = (): void =>
-    void attempt(isOpenTeam() ? openChat(run.chat_id) : openTeam(run.team_path, run.chat_id));
+    void orToast(isOpenTeam() ? openChat(run.chat_id) : openTeam(run.team_path, run.chat_id));
   const last = runs.at(-1);
   const watches =
     run.mcp_client && last?.mcp_client && last.ended_at !== null && !useSelection.getState().replay;

@@ -2,7 +2,7 @@
 import { toProblem } from '@domain/problem';
 import type { TeamDocument } from '@protocol/api';
 import { api } from '../../bridge/api';
-import { attempt, dismissTeamToasts, toast } from '../../ui/overlays/toasts';
+import { orToast, dismissTeamToasts, toast } from '../../ui/overlays/toasts';
 import { focusMessage, openChat, restoreChat, useChat } from '../chat/store';
 import { changeSettings, loadSettings } from '../settings/store';
 import { freeName } from '../team/edits';
@@ -13,7 +13,7 @@ export const NEW_TEAM_NAME = 'Untitled team';
 
 export async function activateTeam(): Promise<void> {
   const { file } = useTeam.getState();
-  if (file?.trusted) await attempt(api.call('team.activate', { path: file.path }));
+  if (file?.trusted) await orToast(api.call('team.activate', { path: file.path }));
 }
 
 export async function switchTo(load: () => Promise<TeamDocument>, chatId?: string | null): Promise<void> {

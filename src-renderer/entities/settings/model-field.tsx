@@ -1,7 +1,7 @@
 import { ChevronDown } from 'lucide-react';
 import type { ComponentProps, ReactElement } from 'react';
 import { providerInfo } from '@domain/providers';
-import { sizeInWords } from '@domain/words/downloads';
+import { downloadSize } from '@domain/words/downloads';
 import { DEFAULT_PROVIDER, type InstalledModel, ProviderName } from '@protocol/team/model';
 import type { ModelSettings } from '@protocol/team/team';
 import { useCall } from '../../bridge/use-call';
@@ -25,7 +25,7 @@ type ModelFieldProps = ComponentProps<typeof TextField> & {
 };
 
 function describe({ size_bytes, capabilities, remote }: InstalledModel): string {
-  const size = remote ? 'remote' : size_bytes > 0 && sizeInWords(size_bytes);
+  const size = remote ? 'remote' : size_bytes > 0 && downloadSize(size_bytes);
   return [capabilities.includes('tools') && 'tools', size].filter(Boolean).join(' · ');
 }
 

@@ -3,7 +3,7 @@ import { isSecretReference } from '@domain/secrets/names';
 import type { SecretList, Settings } from '@protocol/api';
 import { api } from '../../bridge/api';
 import { type Answer, useCall } from '../../bridge/use-call';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 
 export const useSettings = create<Settings>(() => ({
   default_model: {},
@@ -19,7 +19,7 @@ export async function loadSettings(): Promise<Settings> {
 
 export function changeSettings(change: Partial<Settings>): Promise<boolean> {
   useSettings.setState(change);
-  return attempt(api.call('settings.set', change));
+  return orToast(api.call('settings.set', change));
 }
 
 export function useSecrets(): Answer<SecretList> {

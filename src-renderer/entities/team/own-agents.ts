@@ -3,7 +3,7 @@ import { withReferences } from '@domain/secrets/scan';
 import { nameOf } from '@domain/team/agents';
 import type { Agent } from '@protocol/team/team';
 import { api } from '../../bridge/api';
-import { attempt, toast } from '../../ui/overlays/toasts';
+import { orToast, toast } from '../../ui/overlays/toasts';
 import { loadSettings, useSettings } from '../settings/store';
 import { patched } from './edits';
 import { inputsOf, withFullTeamPath, withoutServers } from './fragments';
@@ -30,7 +30,7 @@ async function replace(keys: string[], agents: Agent[]): Promise<Agent[]> {
 
 const undoing = (keys: string[], gone: Agent[]): { label: string; run: () => void } => ({
   label: 'Undo',
-  run: () => void attempt(replace(keys, gone)),
+  run: () => void orToast(replace(keys, gone)),
 });
 
 export async function saveOwnAgents(ids: string[]): Promise<void> {

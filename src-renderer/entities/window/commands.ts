@@ -3,7 +3,7 @@ import type { LucideIcon } from 'lucide-react';
 import { useEffect, useId } from 'react';
 import { create } from 'zustand';
 import type { MenuName, TextRole } from '@protocol/shell';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 
 /** In the order that they are shown, each with its native menu. Those with none are for the palette alone. */
 export const GROUPS = {
@@ -78,5 +78,5 @@ export const COMMAND_EVENT = 'muster-command';
 export function runCommand(command: Command | undefined): void {
   if (!command || command.disabled) return;
   window.dispatchEvent(new Event(COMMAND_EVENT));
-  void attempt((async () => command.run())());
+  void orToast((async () => command.run())());
 }

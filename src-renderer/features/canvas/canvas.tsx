@@ -21,7 +21,7 @@ import { fineDuration } from '../../ui/text/format';
 // Before the styles of nodes and lines, which override these.
 import '@xyflow/react/dist/base.css';
 import { TEAM_DRAG, addSubteam } from '../../entities/team/subteams';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import './canvas.css';
 import { urlIn } from './commands/clipboard';
 import { CanvasCommands } from './commands/commands';
@@ -73,7 +73,7 @@ function Flow(): ReactElement {
     const url = urlIn(event.dataTransfer.getData('text/uri-list'));
     const team = event.dataTransfer.getData(TEAM_DRAG);
     if (url) showAdding({ what: 'agent', url, position });
-    else if (team) void attempt(addSubteam(team, position));
+    else if (team) void orToast(addSubteam(team, position));
     else addPreset(event.dataTransfer.getData(PRESET_DRAG), position);
   }
 

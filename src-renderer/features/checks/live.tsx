@@ -8,7 +8,7 @@ import { useSettings } from '../../entities/settings/store';
 import { useTeam, useTeamPath } from '../../entities/team/store';
 import { CheckField, NumberField } from '../../ui/controls/fields';
 import { Dialog } from '../../ui/overlays/dialog';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import { counted } from '../../ui/text/format';
 import { closeShown, runChecks } from './store';
 
@@ -42,7 +42,7 @@ export function LiveDialog({ ids }: { ids: string[] }): ReactElement {
       action={{
         label: `Start ${counted(cases * models.length * times, 'run')}`,
         disabled: models.length === 0,
-        run: () => void attempt(runChecks({ ids, columns, times, allow: allowed ? ['*'] : undefined })),
+        run: () => void orToast(runChecks({ ids, columns, times, allow: allowed ? ['*'] : undefined })),
       }}
       onClose={closeShown}
     >

@@ -9,7 +9,7 @@ import { showTrace } from '../../entities/window/selection';
 import { Button } from '../../ui/controls/button';
 import { Status } from '../../ui/looks/phase';
 import { Sheet } from '../../ui/overlays/sheet';
-import { attempt, toast } from '../../ui/overlays/toasts';
+import { orToast, toast } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
 import { counted, duration } from '../../ui/text/format';
 import { Diff } from './diff';
@@ -63,7 +63,7 @@ export function Trials({ name, result, onClose }: TrialsProps): ReactElement {
                   Keep as the recording
                 </Button>
               )}
-              <Button disabled={trial.is_deleted} onClick={() => void attempt(showRun(trial)).then(onClose)}>
+              <Button disabled={trial.is_deleted} onClick={() => void orToast(showRun(trial)).then(onClose)}>
                 Show run
               </Button>
             </header>

@@ -9,7 +9,7 @@ import { api } from '../../bridge/api';
 import { runningIn, useChat, useShownRun } from '../../entities/chat/store';
 import { useRun } from '../../entities/run/store';
 import { breakpoints } from '../../entities/team/breakpoints';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import { interventionOf } from './draft';
 import { draftKey, dropDrafts, useDebugger } from './store';
 
@@ -68,13 +68,13 @@ async function release(
     dropDrafts((key) => keys.includes(key));
     if (status !== 'running') await api.call('run.resume', { run_id });
   };
-  await attempt(work());
+  await orToast(work());
   useDebugger.setState((now) => ({ releasing: now.releasing.filter((key) => !keys.includes(key)) }));
 }
 
 /** Needs no more than the run's summary, so that a run can be paused before its events have loaded. */
 export function pause({ run_id }: RunSummary): void {
-  void attempt(api.call('debug.pause', { run_id }));
+  void orToast(api.call('debug.pause', { run_id }));
 }
 
 export function step({ run, hold }: Debugged): void {

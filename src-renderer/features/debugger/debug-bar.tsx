@@ -7,7 +7,7 @@ import { useTeam } from '../../entities/team/store';
 import { CommandButton } from '../../entities/window/command-button';
 import { useCommands } from '../../entities/window/commands';
 import { useSelection } from '../../entities/window/selection';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import { BreakpointMenu } from './breakpoint-menu';
 import { CompareSheet } from './compare-sheet';
 import { applyBreakpoints, pause, proceed, step, useDebugged } from './controls';
@@ -40,7 +40,7 @@ function onBreakpointKey(event: KeyboardEvent): void {
 
 function applyToOpenRuns(): void {
   for (const { run_id, ended_at } of useChat.getState().runs)
-    if (ended_at === null) void attempt(applyBreakpoints(run_id));
+    if (ended_at === null) void orToast(applyBreakpoints(run_id));
 }
 
 /** The debugger's controls and keys, and its sheets. */

@@ -13,7 +13,7 @@ import type { RunSummary } from '@protocol/events/events';
 import type { TraceFormat } from '@protocol/views/trace-format';
 import { Button } from '../../ui/controls/button';
 import { Menu, MenuItem, MenuLine, MenuNote } from '../../ui/overlays/menu';
-import { attempt, toast } from '../../ui/overlays/toasts';
+import { orToast, toast } from '../../ui/overlays/toasts';
 import { copyTrace, saveTrace } from './trace-files';
 
 const CHOICES: { label: string; detail: string; Icon: LucideIcon; format: TraceFormat; content?: boolean }[] =
@@ -29,7 +29,7 @@ export function ExportMenu({ run: { run_id } }: { run: RunSummary }): ReactEleme
   const [busy, setBusy] = useState(false);
   async function work(doing: Promise<void>, done?: string): Promise<void> {
     setBusy(true);
-    if ((await attempt(doing)) && done) toast({ text: done });
+    if ((await orToast(doing)) && done) toast({ text: done });
     setBusy(false);
   }
   return (

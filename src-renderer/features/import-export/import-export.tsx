@@ -8,7 +8,7 @@ import { useCommands } from '../../entities/window/commands';
 import { closeDialog, showDialog, useDialogs } from '../../entities/window/dialogs';
 import { FileInput } from '../../ui/controls/files';
 import { isDialogOpen } from '../../ui/controls/keys';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import './import-export.css';
 import { type Draw, ExportSheet } from './export-sheet';
 import { sourceOf } from './files';
@@ -50,7 +50,7 @@ function useImportDrop(): boolean {
       const files = [...(event.dataTransfer?.files ?? [])];
       const entries = [...(event.dataTransfer?.items ?? [])].flatMap((item) => item.webkitGetAsEntry() ?? []);
       const [first] = files;
-      if (first && /\.jsonl$/i.test(first.name)) void attempt(openTraceFile(first));
+      if (first && /\.jsonl$/i.test(first.name)) void orToast(openTraceFile(first));
       else if (first) void previewImport(sourceOf(files, entries));
     });
     return () => listening.abort();

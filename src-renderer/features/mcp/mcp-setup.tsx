@@ -7,7 +7,7 @@ import { useTeam } from '../../entities/team/store';
 import { CopyButton } from '../../ui/controls/button';
 import { SelectField } from '../../ui/controls/fields';
 import { ConfirmButton } from '../../ui/overlays/dialog';
-import { attempt, toast } from '../../ui/overlays/toasts';
+import { orToast, toast } from '../../ui/overlays/toasts';
 import { Pending } from '../../ui/states';
 import './mcp.css';
 
@@ -77,7 +77,7 @@ function OverHttp({ client, team_path }: Choice): ReactElement {
           title="Replace the token?"
           description="Every client that has the present one is refused from now on."
           verb="Replace"
-          run={() => void attempt(renew())}
+          run={() => void orToast(renew())}
         />
       </div>
     </>

@@ -6,7 +6,7 @@ import { checkKeyReference, useSecrets } from '../../entities/settings/store';
 import { freeName } from '../../entities/team/edits';
 import { IconButton } from '../../ui/controls/button';
 import { TextField } from '../../ui/controls/fields';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import { changeModel } from './default-model';
 import { EntryForm } from './entry-form';
 
@@ -42,7 +42,7 @@ export function ApiKey({ reference }: { reference: string | undefined }): ReactE
     // A new key must never replace one that a team uses.
     const name = freeName('MODEL_API_KEY', (one) => secrets.names.includes(one), '_');
     const given = isSecretReference(value);
-    if (!given && !(await attempt(api.call('secret.set', { name, value })))) return false;
+    if (!given && !(await orToast(api.call('secret.set', { name, value })))) return false;
     changeModel({ api_key: given ? value : secretReference(name) });
     return true;
   };

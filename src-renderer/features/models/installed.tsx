@@ -1,14 +1,14 @@
 import { Check, Trash } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { shortName } from '@domain/providers';
-import { sizeInWords } from '@domain/words/downloads';
+import { downloadSize } from '@domain/words/downloads';
 import type { InstalledModel } from '@protocol/team/model';
 import type { ModelSettings } from '@protocol/team/team';
 import { api } from '../../bridge/api';
 import { Button } from '../../ui/controls/button';
 import { Chip } from '../../ui/looks/patterns';
 import { ConfirmButton } from '../../ui/overlays/dialog';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import { changeModel } from './default-model';
 
 interface InstalledProps {
@@ -44,7 +44,7 @@ export function Installed({ models, model }: InstalledProps): ReactElement {
             ))}
           </span>
           <span className="faint model-size">
-            {remote ? 'remote' : size_bytes > 0 && sizeInWords(size_bytes)}
+            {remote ? 'remote' : size_bytes > 0 && downloadSize(size_bytes)}
           </span>
           {chosen.some((one) => one === name || `${one}:latest` === name) ? (
             <Chip label="Default" Icon={Check} tone="green" />
@@ -64,7 +64,7 @@ export function Installed({ models, model }: InstalledProps): ReactElement {
               title={`Delete ${name}?`}
               description="Its file is deleted from this computer. To use it again, you would download it again."
               verb="Delete"
-              run={() => void attempt(api.call('models.remove', { name }))}
+              run={() => void orToast(api.call('models.remove', { name }))}
             />
           )}
         </li>

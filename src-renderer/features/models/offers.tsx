@@ -1,6 +1,6 @@
 import { Download, Trash } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { sizeInWords } from '@domain/words/downloads';
+import { downloadSize } from '@domain/words/downloads';
 import type { ModelSettings } from '@protocol/team/team';
 import type { LocalProvider, ModelOffer } from '@protocol/views/model-setup';
 import { api, desktop } from '../../bridge/api';
@@ -9,7 +9,7 @@ import { DownloadState, GgufButton } from '../../entities/settings/model-downloa
 import { download, useDownloads } from '../../entities/settings/models';
 import { Button, IconButton } from '../../ui/controls/button';
 import { toned } from '../../ui/looks/tone';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import { Pending } from '../../ui/states';
 import { EntryForm } from './entry-form';
 
@@ -30,8 +30,8 @@ function Offer({ offer, onGet }: { offer: ModelOffer; onGet: () => void }): Reac
         <p className="field-note">{fits ? note : `Wants a machine with ${memory_gb} GB of memory.`}</p>
       </div>
       <span className="faint model-size">
-        {partial_bytes > 0 && `${sizeInWords(partial_bytes)} of `}
-        {sizeInWords(size_bytes)}
+        {partial_bytes > 0 && `${downloadSize(partial_bytes)} of `}
+        {downloadSize(size_bytes)}
       </span>
       {partial_bytes > 0 && (
         <IconButton
@@ -60,7 +60,7 @@ export function Offers({ provider, model }: { provider: LocalProvider; model: Mo
     void download(provider, name, { base_url, use: !(embeds ? model.embedding : model.name) });
     return true;
   };
-  const takeFile = (name: string): Promise<boolean> => attempt(api.call('models.use', { provider, name }));
+  const takeFile = (name: string): Promise<boolean> => orToast(api.call('models.use', { provider, name }));
   const open = value.offers.filter(
     ({ name, installed }) => !installed && !downloads.some((one) => one.name === name),
   );

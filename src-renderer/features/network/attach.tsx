@@ -7,7 +7,7 @@ import { showNetworkDialog } from '../../entities/window/dialogs';
 import { Button } from '../../ui/controls/button';
 import { PROCESS_LOOKS, Status } from '../../ui/looks/phase';
 import { Dialog } from '../../ui/overlays/dialog';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
 
 const close = (): void => showNetworkDialog(null);
@@ -36,7 +36,7 @@ export function AttachDialog(): ReactElement {
             <li key={team_path} className="row">
               <code className="grow">{formatAddress(host, port)}</code>
               <Status {...PROCESS_LOOKS[listening === 'no' ? 'offline' : 'online']} />
-              <Button onClick={() => (close(), void attempt(openTeam(team_path)))}>
+              <Button onClick={() => (close(), void orToast(openTeam(team_path)))}>
                 {listening === 'no' ? 'Open' : 'Attach'}
               </Button>
             </li>

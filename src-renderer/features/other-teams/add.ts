@@ -1,4 +1,4 @@
-import { fold } from '@domain/names';
+import { nameKey } from '@domain/names';
 import { fail } from '@domain/problem';
 import { isSecretReference, secretReference } from '@domain/secrets/names';
 import type { A2aAddress } from '@protocol/frames/outside';
@@ -38,8 +38,8 @@ export async function referenceTo(typed: string): Promise<string> {
 
 export function addPartner(name: string, address: A2aAddress): void {
   editTeam((team) => {
-    const taken = Object.keys(team.partners ?? {}).map(fold);
-    const free = freeName(name, (one) => taken.includes(fold(one)));
+    const taken = Object.keys(team.partners ?? {}).map(nameKey);
+    const free = freeName(name, (one) => taken.includes(nameKey(one)));
     return { ...team, partners: { ...team.partners, [free]: address } };
   });
 }

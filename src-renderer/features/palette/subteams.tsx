@@ -3,7 +3,7 @@ import { useCall } from '../../bridge/use-call';
 import { aboutTeam } from '../../entities/navigation/team-names';
 import { useTeamPath } from '../../entities/team/store';
 import { TEAM_DRAG, addSubteam } from '../../entities/team/subteams';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import { Card } from './card';
 
 /** The user's other teams, each of which can be one node of this one. */
@@ -24,7 +24,7 @@ export function Subteams(): ReactElement | null {
           text={aboutTeam(team, others)}
           aria-label={`Add the team ${team.name}`}
           dragged={[TEAM_DRAG, team.path]}
-          onClick={() => void attempt(addSubteam(team.path))}
+          onClick={() => void orToast(addSubteam(team.path))}
         />
       ))}
     </>

@@ -7,7 +7,7 @@ import { useChat } from '../../entities/chat/store';
 import { useSettings } from '../../entities/settings/store';
 import { useTeam } from '../../entities/team/store';
 import { Button } from '../../ui/controls/button';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
 
 /** Stands above the message box until it is dismissed, or a message is sent under it. */
@@ -34,7 +34,7 @@ export function HostedNotice(): ReactElement | null {
   function dismiss(): void {
     if (!notice || !team_path || !workspace) return;
     setFound(undefined);
-    void attempt(api.call('privacy.notice', { team_path, workspace, told: true }));
+    void orToast(api.call('privacy.notice', { team_path, workspace, told: true }));
   }
   const onSend = useEffectEvent(dismiss);
   useEffect(() => useChat.subscribe(({ sending }) => sending && onSend()), []);

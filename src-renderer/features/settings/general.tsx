@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { useCall } from '../../bridge/use-call';
 import { changeSettings, useSettings } from '../../entities/settings/store';
 import { CheckField, SelectField } from '../../ui/controls/fields';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import { setNotifications, useNotifications } from './notifications';
 
 const THEMES = [
@@ -27,7 +27,7 @@ export function General(): ReactElement {
         label="Notifications"
         note="When a run ends or needs you while you are in another window."
         checked={notifications}
-        onChange={(on) => void attempt(setNotifications(on))}
+        onChange={(on) => void orToast(setNotifications(on))}
       />
       {info && (
         <p className="field-note">

@@ -10,7 +10,7 @@ import { coalesce } from '../../bridge/coalesce';
 import { goTo } from '../../entities/navigation/open-team';
 import { changeSettings } from '../../entities/settings/store';
 import { useView } from '../../entities/window/view';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import { oneLine } from '../../ui/text/format';
 
 /** A busy run changes many times a second, and its waits need not be asked for as often. */
@@ -69,7 +69,7 @@ export function connectNotifications(): void {
       const run = waiting.find(({ run_id }) => run_id === id);
       open.set(id, run?.wait);
       if (run && run.wait !== known)
-        void attempt(notify(run, `${run.team_name} ${NEEDS[run.wait]}`, subjectOfMessage(run.prompt)));
+        void orToast(notify(run, `${run.team_name} ${NEEDS[run.wait]}`, subjectOfMessage(run.prompt)));
     }
   });
 
@@ -84,7 +84,7 @@ export function connectNotifications(): void {
       if (useView.getState().notifications) timer ??= setTimeout(readWaits, SETTLE_MS);
     } else if (open.delete(run.run_id) && run.status !== 'cancelled' && !isBatchChat(run.chat_id)) {
       const title = `${run.team_name} ${run.status === 'completed' ? 'has answered' : 'has failed'}`;
-      void attempt(notify(run, title, run.answer ?? run.error?.message ?? subjectOfMessage(run.prompt)));
+      void orToast(notify(run, title, run.answer ?? run.error?.message ?? subjectOfMessage(run.prompt)));
     }
   });
 }

@@ -6,7 +6,7 @@ import { useSecrets } from '../../entities/settings/store';
 import { Button, CopyButton } from '../../ui/controls/button';
 import { Form, PlainField } from '../../ui/controls/fields';
 import { ConfirmButton } from '../../ui/overlays/dialog';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import { Callout, Pending } from '../../ui/states';
 import { useAction } from '../../ui/use-action';
 
@@ -67,7 +67,7 @@ export function Secrets(): ReactElement {
                 title={`Remove ${name}?`}
                 description="Its value cannot be brought back. Whatever uses it stops working."
                 verb="Remove"
-                run={() => void attempt(api.call('secret.remove', { name }))}
+                run={() => void orToast(api.call('secret.remove', { name }))}
               />
             </li>
           ))}

@@ -10,13 +10,13 @@ import { Button } from '../../ui/controls/button';
 import { Form, SelectField } from '../../ui/controls/fields';
 import { PhaseStatus } from '../../ui/looks/phase';
 import { SkillResult } from '../../ui/looks/skill-result';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
 import { duration } from '../../ui/text/format';
 import { Verbatim } from '../../ui/text/verbatim';
 import { ParameterField, argumentsOf, parametersOf } from './parameters';
 
-const stop = (): void => void attempt(api.call('skill.stop', {}));
+const stop = (): void => void orToast(api.call('skill.stop', {}));
 
 function Outcome({ trial: { outcome, log, milliseconds } }: { trial: SkillTrial }): ReactElement {
   const label = `${outcome.ok ? 'Done in' : 'Ended after'} ${duration(milliseconds)}`;

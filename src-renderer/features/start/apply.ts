@@ -11,7 +11,7 @@ import { NEW_TEAM_NAME, openTeam } from '../../entities/navigation/open-team';
 import { AGENT_SIZE, COLUMN_GAP, boxOf, freePlace, placeAgents } from '../../entities/team/layout';
 import { editTeam, teamPath, useTeam } from '../../entities/team/store';
 import { select } from '../../entities/window/selection';
-import { attempt, toast } from '../../ui/overlays/toasts';
+import { orToast, toast } from '../../ui/overlays/toasts';
 
 /** Undoing goes back only over this edit, and so only while it is the last. */
 function offerUndo(text: string, undo: () => unknown): void {
@@ -22,7 +22,7 @@ function offerUndo(text: string, undo: () => unknown): void {
     select(null);
     await undo();
   }
-  toast({ text, ofTeam: true, action: { label: 'Undo', run: () => void attempt(run()) } });
+  toast({ text, ofTeam: true, action: { label: 'Undo', run: () => void orToast(run()) } });
 }
 
 /** Fills the open team if it is a blank one, and otherwise leaves it alone and opens a new one. */

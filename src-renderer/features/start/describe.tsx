@@ -10,7 +10,7 @@ import { Button } from '../../ui/controls/button';
 import { SelectField, TextBox } from '../../ui/controls/fields';
 import { Working } from '../../ui/looks/working';
 import { DialogFrame } from '../../ui/overlays/dialog';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
 import { beginWith, makeChange } from './apply';
 import { Preview } from './preview';
@@ -56,7 +56,7 @@ export function Describe({ changing }: { changing: boolean }): ReactElement {
     if (busy || !sentence.trim()) return;
     if (!result) return void read(sentence, changing);
     close();
-    void attempt((async () => (change ? makeChange(change) : beginWith(result)))());
+    void orToast((async () => (change ? makeChange(change) : beginWith(result)))());
   }
 
   return (

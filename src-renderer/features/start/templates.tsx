@@ -6,7 +6,7 @@ import { api } from '../../bridge/api';
 import { showStart } from '../../entities/window/dialogs';
 import { Button } from '../../ui/controls/button';
 import { Sheet } from '../../ui/overlays/sheet';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import { beginWith } from './apply';
 import { Diagram } from './diagram';
 
@@ -29,7 +29,7 @@ export function Templates(): ReactElement {
             className="template"
             onClick={() => {
               showStart(null);
-              void attempt(
+              void orToast(
                 api
                   .call('coding_agent.installed', {})
                   .then((installed) => beginWith(withInstalled(team, installed))),

@@ -10,7 +10,7 @@ import { closeDialog, showDialog, useIsDialogOpen } from '../../entities/window/
 import { IconButton } from '../../ui/controls/button';
 import { CheckField, TextField } from '../../ui/controls/fields';
 import { Dialog } from '../../ui/overlays/dialog';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
 import { removeTeam, renameTeam } from './actions';
 
@@ -26,7 +26,7 @@ export function RemoveDialog({ path, name, onClose }: RemoveProps): ReactElement
     <Dialog
       title={`Remove ${name}?`}
       description="A team in Muster's data folder moves to the trash folder there. A file that lies elsewhere stays where it is."
-      action={{ label: 'Remove', danger: true, run: () => void attempt(removeTeam(path)) }}
+      action={{ label: 'Remove', danger: true, run: () => void orToast(removeTeam(path)) }}
       onClose={onClose}
     >
       {users && (

@@ -6,7 +6,7 @@ import { useUntrusted } from '../../entities/team/trust';
 import { closeDialog, showDialog, useIsDialogOpen } from '../../entities/window/dialogs';
 import { Button } from '../../ui/controls/button';
 import { Dialog } from '../../ui/overlays/dialog';
-import { attempt } from '../../ui/overlays/toasts';
+import { orToast } from '../../ui/overlays/toasts';
 import { Callout } from '../../ui/states';
 import { FactList } from '../../ui/text/facts';
 import { trustInnerTeam, trustTeam } from './actions';
@@ -70,7 +70,7 @@ export function TrustBanner(): ReactElement | null {
       {asking && (
         <TrustDialog
           file={file}
-          onTrust={() => void attempt(trustTeam(file.revision))}
+          onTrust={() => void orToast(trustTeam(file.revision))}
           onClose={closeDialog}
         />
       )}

@@ -31,7 +31,7 @@ export function dismissTeamToasts(): void {
 }
 
 /** Shows the failure of something that the user asked for. Says whether it succeeded. */
-export async function attempt(work: Promise<unknown>): Promise<boolean> {
+export async function orToast(work: Promise<unknown>): Promise<boolean> {
   try {
     await work;
     return true;
@@ -44,5 +44,5 @@ export async function attempt(work: Promise<unknown>): Promise<boolean> {
 
 /** An event handler that may be async. If it rejects, the problem is shown. */
 export function reporting<Argument>(handler: ((argument: Argument) => unknown) | undefined) {
-  return (argument: Argument): void => void attempt(Promise.resolve(handler?.(argument)));
+  return (argument: Argument): void => void orToast(Promise.resolve(handler?.(argument)));
 }

@@ -1,6 +1,6 @@
 // For an agent that works only on tables. A small model would make up the file's name.
 import { fileNameOf, splitMessage } from '../../../domain/files/attached';
-import { fold } from '../../../domain/names';
+import { nameKey } from '../../../domain/names';
 import { parseLoosely } from '../../../models/repair';
 import { closed } from '../../../models/schemas';
 import { DRAW_CHART } from '../../../protocol/team/skill';
@@ -21,7 +21,9 @@ const FOR_CHART =
 
 /** The one that the request names, or else the model's choice. */
 async function oneOf(steps: RoutineSteps, what: string, names: string[]): Promise<string | undefined> {
-  const named = names.filter((name) => fold(steps.request).includes(fold(name.replace(/^.*\/|\.\w+$/g, ''))));
+  const named = names.filter((name) =>
+    nameKey(steps.request).includes(nameKey(name.replace(/^.*\/|\.\w+$/g, ''))),
+  );
   const options = (named.length > 0 ? named : names).slice(0, MOST_OFFERED);
   if (options.length <= 1) return options[0];
   const format = closed({ name: { enum: options } });
@@ -43,7 +45,7 @@ async function tablePath(steps: RoutineSteps): Promise<string | undefined> {
   const attached = messages.map((text) => tablesAmong(splitMessage(text).files.map(({ path }) => path)));
   const [named] = tablesAmong(pathsIn(steps.request));
   const known = [...attached.flat(), ...tablesAmong(listed)];
-  const whole = known.find((path) => fold(steps.request).includes(fold(fileNameOf({ path }))));
+  const whole = known.find((path) => nameKey(steps.request).includes(nameKey(fileNameOf({ path }))));
   if (named) return whole ?? named;
   return oneOf(steps, 'file', attached.find((paths) => paths.length > 0) ?? known);
 }

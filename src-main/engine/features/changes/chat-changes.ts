@@ -7,7 +7,7 @@ import { BUILT_IN_NAMES } from '../../../protocol/team/skill';
 import type { NamedDiff, PastChange, Undoing } from '../../../protocol/views/changes';
 import { hasSecretName } from '../../../workspace/guards/secret-files';
 import { realPath } from '../../../workspace/paths';
-import type { ChangeRow, Difference } from '../../../workspace/versions/steps';
+import { type ChangeRow, type Difference, stepKey, taskOfKey } from '../../../workspace/versions/steps';
 import type { VersionStore } from '../../../workspace/versions/store';
 import { diffVersions } from './diff';
 import { listedChanges } from './net';
@@ -64,7 +64,7 @@ export async function listForAgent(
   const runs = new Set(groups.map(({ step }) => step.run_id));
   const revised = new Map([...runs].flatMap((runId) => revisionsIn(journal, runId)));
   const all = groups.map((group, at) => {
-    const [taskId = ''] = group.step.key.split('/');
+    const taskId = taskOfKey(group.step.key);
     return { ...group, change: at + 1, work: revised.get(taskId) ?? taskId };
   });
   return all.slice(-MOST.changes).map(({ change, turn, work, step, rows }) => {
@@ -140,7 +140,8 @@ export async function diffOfChange(store: VersionStore, chat: Chat, change: numb
 /** What the steps of these tasks come to. What commands made, such as a build, stands last. */
 export function diffOfTasks(store: VersionStore, run_id: string, task_ids: string[]): NamedDiff[] {
   const rows = ownChanges(store, run_id).filter(
-    ({ step, undone_by }) => undone_by === null && task_ids.some((id) => step.key.startsWith(`${id}/`)),
+    ({ step, undone_by }) =>
+      undone_by === null && task_ids.some((id) => step.key.startsWith(stepKey(id, ''))),
   );
   const isBySkill = (some: ChangeRow[]): number =>
     Number(some.some(({ step }) => BUILT_IN_NAMES.includes(step.title)));

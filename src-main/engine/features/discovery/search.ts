@@ -1,5 +1,5 @@
 import MiniSearch from 'minisearch';
-import { fold } from '../../../domain/names';
+import { nameKey } from '../../../domain/names';
 import { toProblem } from '../../../domain/problem';
 import type { Money } from '../../../protocol/events/money';
 import type { Capability, RegistryEntry, SearchQuery, SearchResult } from '../../../protocol/frames/registry';
@@ -34,7 +34,7 @@ function textOf({ name, description }: Capability): string {
 
 function exactScores(query: string, listings: Listing[]): number[] {
   return listings.map(({ capabilities }) =>
-    Number(capabilities.some(({ name }) => fold(name) === fold(query))),
+    Number(capabilities.some(({ name }) => nameKey(name) === nameKey(query))),
   );
 }
 

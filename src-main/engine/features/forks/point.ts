@@ -6,7 +6,7 @@ import type { Hold } from '../../../domain/run/task';
 import type { Breakpoint, Intervention } from '../../../protocol/events/debug';
 import type { BodyOf, EventBody, RunEvent } from '../../../protocol/events/events';
 import { USER } from '../../../protocol/hiacp';
-import { backgroundKey } from '../../../workspace/versions/steps';
+import { backgroundKey, stepKey } from '../../../workspace/versions/steps';
 import { type Sending, isHoldable, released, sendingOf } from '../../runs/rules/holds';
 import { UNCHANGED, intervene } from '../debugger/intervene';
 
@@ -23,7 +23,7 @@ export interface ForkPoint {
 
 function stepOf(event: RunEvent): string | undefined {
   const at = event.type === 'approval_requested' ? event.approval : isStepEvent(event) ? event : undefined;
-  return at && `${at.task_id}/${at.step_id}`;
+  return at && stepKey(at.task_id, at.step_id);
 }
 
 /** A decision stands for what it was about. */
@@ -64,7 +64,7 @@ export interface Cut {
 
 export function cutAfter(events: RunEvent[], kept: number): Cut {
   const finished = events.slice(0, kept).flatMap((event) => {
-    if (event.type === 'command_ended') return backgroundKey(`${event.task_id}/${event.step_id}`);
+    if (event.type === 'command_ended') return backgroundKey(stepKey(event.task_id, event.step_id));
     return event.type === 'step_finished' ? (stepOf(event) ?? []) : [];
   });
   return { finished, at: (events[kept] ?? events[kept - 1])?.at };

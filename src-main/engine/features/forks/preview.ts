@@ -4,6 +4,7 @@ import type { Preview } from '../../../protocol/events/approval';
 import type { EventOf, RunEvent } from '../../../protocol/events/events';
 import { MAX } from '../../../protocol/limits';
 import type { ForkPreview, SideEffect } from '../../../protocol/views/fork';
+import { stepKey } from '../../../workspace/versions/steps';
 import { type Cut, type ForkPoint, cutAfter, forkPoint } from './point';
 
 const TITLE_CHARS = 200;
@@ -45,7 +46,7 @@ function sideEffects(events: RunEvent[], state: RunState, kept: number): SideEff
   const calls = new Map<string, { started: EventOf<'effect_started'>; place: SideEffect['place'] }>();
   for (const event of events) {
     if (event.type !== 'effect_started' && event.type !== 'step_finished') continue;
-    const key = `${event.task_id}/${event.step_id}`;
+    const key = stepKey(event.task_id, event.step_id);
     const call = calls.get(key);
     if (event.type === 'step_finished') {
       if (call && event.seq <= kept) call.place = 'reused';

@@ -32,7 +32,7 @@ export function noteText(secrets: Parts['secrets'], given: string): string {
   return text;
 }
 
-function stepOfKeeper(assigned: AssignedTask, stepId: string): Step {
+function memoryStep(assigned: AssignedTask, stepId: string): Step {
   const { start, agents } = assigned.run.state;
   const agent = agents.get(assigned.task.agentId);
   if (!start.memory || !agent || !keepsMemory(start, agent))
@@ -73,7 +73,7 @@ export function memoryCalls({
 
   return {
     async remember(assigned, { step_id, text: given }) {
-      const step = stepOfKeeper(assigned, step_id);
+      const step = memoryStep(assigned, step_id);
       const { run, task } = assigned;
       const { team_path, chat_id } = run.state.start;
       const earlier = changeBy(assigned, step);
@@ -94,7 +94,7 @@ export function memoryCalls({
     },
 
     async forget(assigned, { step_id, id }) {
-      const step = stepOfKeeper(assigned, step_id);
+      const step = memoryStep(assigned, step_id);
       const { team_path, chat_id } = assigned.run.state.start;
       if (changeBy(assigned, step) || isCheckChat(chat_id)) return null;
       const note = store.memory.note(team_path, id);
@@ -105,7 +105,7 @@ export function memoryCalls({
     },
 
     async search_chats(assigned, { step_id, query }) {
-      stepOfKeeper(assigned, step_id);
+      memoryStep(assigned, step_id);
       const { run, task } = assigned;
       const { team_path, chat_id, at, memory } = run.state.start;
       if (!memory?.has_chats) return [];

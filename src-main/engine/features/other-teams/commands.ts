@@ -1,4 +1,4 @@
-import { fold } from '../../../domain/names';
+import { nameKey } from '../../../domain/names';
 import { fail, toProblem } from '../../../domain/problem';
 import { missingInputs, valuesOf } from '../../../domain/team/inputs';
 import type { LedgerEntry } from '../../../protocol/events/money';
@@ -101,7 +101,7 @@ export const otherTeamsCommands: Handlers<Prefixed<'a2a' | 'directory' | 'ledger
     const { newKey, publicHalfOf } = await import('../../../a2a/keys');
     const { path } = await teams.readTrusted(team_path);
     const keys = store.callers.keys(path);
-    if (keys.some((one) => fold(one.name) === fold(name)))
+    if (keys.some((one) => nameKey(one.name) === nameKey(name)))
       fail('bad_input', `This team has a key for "${name}" already.`);
     if (keys.length >= MAX_KEYS) fail('too_large', `A team may have ${MAX_KEYS} keys.`);
     const key = newKey();

@@ -2,7 +2,7 @@
 // the agent is public.
 import { basename, dirname, resolve } from 'node:path';
 import { below, splitAddress, webAddress } from '../../../domain/addresses';
-import { allNamed, fold } from '../../../domain/names';
+import { allNamed, nameKey } from '../../../domain/names';
 import { describeProblem, fail, toProblem } from '../../../domain/problem';
 import { nameOf, skillsOf } from '../../../domain/team/agents';
 import type { TeamDocument } from '../../../protocol/api';
@@ -25,7 +25,7 @@ const LISTED_NAMES = 20;
 const stemOf = (path: string): string => basename(path).replace(/(\.team)?\.(ya?ml|json)$/i, '');
 const namesOf = ({ team, path }: TeamDocument): string[] => [team.name, stemOf(path)];
 const goesBy = (document: TeamDocument, name: string): boolean =>
-  namesOf(document).some((own) => fold(own) === fold(name));
+  namesOf(document).some((own) => nameKey(own) === nameKey(name));
 const listed = (names: string[]): string => names.slice(0, LISTED_NAMES).join(', ') || 'none';
 const withId = (agents: Agent[], id: string): Agent | undefined =>
   agents.find((agent) => agent.id.toLowerCase() === id.toLowerCase());
@@ -154,7 +154,7 @@ export class Directory {
 /** The shortest way to name a team that means no other. */
 function labelOf(document: TeamDocument, documents: TeamDocument[], place?: Place): string {
   const isFree = (name: string): boolean =>
-    !Object.keys(place?.team.partners ?? {}).some((partner) => fold(partner) === fold(name)) &&
+    !Object.keys(place?.team.partners ?? {}).some((partner) => nameKey(partner) === nameKey(name)) &&
     !documents.some((other) => other !== document && other.trusted && goesBy(other, name));
   return namesOf(document).find(isFree) ?? document.path;
 }

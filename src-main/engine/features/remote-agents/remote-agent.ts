@@ -14,7 +14,7 @@ import type { AgentStatus, RegistryEntry } from '../../../protocol/frames/regist
 import { type Profile, type RemoteBrief, type RemoteFrame, SILENCE } from '../../../protocol/frames/wire';
 import { MAX } from '../../../protocol/limits';
 import type { Problem } from '../../../protocol/problem';
-import type { AgentHost, AgentInstance, AgentSpec } from '../../agents/instance';
+import type { InstanceOwner, AgentInstance, AgentSpec } from '../../agents/instance';
 import { withoutRemoteFiles } from './remote-files';
 
 const MAX_HISTORY_CHARS = 1_000_000;
@@ -102,7 +102,7 @@ export class RemoteAgent implements AgentInstance {
 
   constructor(
     public spec: AgentSpec,
-    private readonly host: AgentHost,
+    private readonly host: InstanceOwner,
   ) {}
 
   get mayKnowWork(): boolean {

@@ -1,5 +1,5 @@
 import { closest } from 'fastest-levenshtein';
-import { fold } from '../../../domain/names';
+import { nameKey } from '../../../domain/names';
 import { fail } from '../../../domain/problem';
 import { prefixEntry } from '../../../domain/run/approvals';
 import { isStandIn, skillsOf } from '../../../domain/team/agents';
@@ -54,7 +54,9 @@ export async function resolveAllowList(
   const known = [...new Set([...listed, ...skills.map(({ name }) => name)])];
   return names.flatMap((given) => {
     if (isPlain(given)) return [given];
-    const [match, rival] = known.includes(given) ? [given] : known.filter((one) => fold(one) === fold(given));
+    const [match, rival] = known.includes(given)
+      ? [given]
+      : known.filter((one) => nameKey(one) === nameKey(given));
     if (match !== undefined && rival === undefined)
       return [match, ...skills.filter(({ server }) => server === match).map(({ name }) => name)];
     // A server that did not start cannot say which tools it has.

@@ -1,7 +1,7 @@
 import { derivedId, replyTo } from '../../../bus/ids';
 import { firstOf } from '../../../domain/first-of';
 import { compose, inform, isFinalReply, isRequest, isSuccess } from '../../../domain/messages';
-import { fold } from '../../../domain/names';
+import { nameKey } from '../../../domain/names';
 import { fail, refuseIf, toProblem } from '../../../domain/problem';
 import { type RunState, membersOf } from '../../../domain/run/run-state';
 import type { Task } from '../../../domain/run/task';
@@ -160,7 +160,8 @@ export const messageCalls: CallHandlers<'accept' | 'reply' | 'send' | 'status' |
     refuseIf(checkAbility(state, task.agentId, 'broadcast'));
     const subscribers = membersOf(state)
       .filter(
-        ({ id, subscribes }) => id !== task.agentId && subscribes?.some((name) => fold(name) === fold(topic)),
+        ({ id, subscribes }) =>
+          id !== task.agentId && subscribes?.some((name) => nameKey(name) === nameKey(topic)),
       )
       .map(({ id }) => id);
     const body = inform(payload ?? null);

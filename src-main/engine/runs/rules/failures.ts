@@ -4,11 +4,10 @@ import { problem } from '../../../domain/problem';
 import { isItem } from '../../../domain/run/output';
 import type { RunState } from '../../../domain/run/run-state';
 import { outerStepOf } from '../../../domain/run/step-ids';
-import { type Task, chainOf } from '../../../domain/run/task';
+import { type Task, chainOf, ownReplyOf } from '../../../domain/run/task';
 import { VIAS } from '../../../domain/team/vias';
 import { clipped } from '../../../domain/words/figures';
 import type { BodyOf } from '../../../protocol/events/events';
-import type { Message } from '../../../protocol/hiacp';
 import type { Problem } from '../../../protocol/problem';
 
 type Warning = BodyOf<'warning'>;
@@ -124,9 +123,9 @@ export function gapsBehind(state: RunState, task: Task): string[] {
   return warningsFor(state, [task], task.children).map((warning) => warning.problem.message);
 }
 
-function ownReplyOf({ held, handoff, reply }: Task): Message | undefined {
-  return held ?? (handoff ? undefined : reply);
-}
+/** The ids of the tasks whose `verify` command never passed. */
+export const unverifiedTasks = ({ warnings }: RunState): Set<string> =>
+  new Set([...warnings.values()].flatMap((one) => (one.problem.code === 'verify_failed' ? one.task_id : [])));
 
 /** For a run that is about to end, since until then a failure can still be made good. */
 export function warnOfFailures(state: RunState): Warning[] {
@@ -135,9 +134,7 @@ export function warnOfFailures(state: RunState): Warning[] {
     const own = ownReplyOf(task);
     return own && isSuccess(own) && task.via !== 'revise' && !wasRedone(task);
   });
-  const unverified = new Set(
-    [...state.warnings.values()].flatMap((one) => (one.problem.code === 'verify_failed' ? one.task_id : [])),
-  );
+  const unverified = unverifiedTasks(state);
   // A task that failed its `verify` command has been warned of.
   const unwarned = tasks.filter((task) => succeeded(task) || !unverified.has(task.id));
   return warningsFor(state, answered, unwarned).filter(({ key }) => !state.warnings.has(key));

@@ -5,7 +5,7 @@ import { RUN_TEST, isVerifyStep } from '../../../domain/run/verify';
 import { VIAS } from '../../../domain/team/vias';
 import type { EventOf } from '../../../protocol/events/events';
 import type { Problem } from '../../../protocol/problem';
-import { succeeded } from './failures';
+import { succeeded, unverifiedTasks } from './failures';
 
 /** These speak of one reply, and fall with it. */
 const ABOUT_A_REPLY = ['reply_cut', 'verify_failed', 'tests_failed', 'unsupported_claim', 'not_approved'];
@@ -25,9 +25,7 @@ function wasReplaced({ task_id, problem, seq }: EventOf<'warning'>, state: RunSt
 
 /** Whether the agent has since ended a task in which its `verify` command passed. */
 function passedLater({ agent_id, seq }: EventOf<'warning'>, state: RunState): boolean {
-  const failed = new Set(
-    [...state.warnings.values()].flatMap((one) => (one.problem.code === 'verify_failed' ? one.task_id : [])),
-  );
+  const failed = unverifiedTasks(state);
   return [...state.tasks.values()].some(
     (task) =>
       task.agentId === agent_id &&

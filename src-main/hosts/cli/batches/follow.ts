@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describeProgress, isUnderWay } from '../../../domain/features/batch-results';
 import { ProblemError, describeProblem } from '../../../domain/problem';
 import { batchScopeOf } from '../../../domain/features/batch-scope';
+import { readRun } from '../../../domain/run-feed';
 import type { Api, Input } from '../../../protocol/api';
 import type { Batch } from '../../../protocol/views/batch';
 import { onceSignalled } from '../host';
 import { overwriteLine, tell } from '../output';
-import { readRun } from '../runs/feed';
 import { askPerson, describeWait, readLine, waitsOf } from '../runs/waits';
 
 const LOOK_MS = 200;

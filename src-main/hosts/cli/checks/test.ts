@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import { placeWhole } from '../../../disk/write-whole';
 import { passRateOf, passesIn } from '../../../domain/checks';
-import { fold } from '../../../domain/names';
+import { nameKey } from '../../../domain/names';
 import { describeProblem, fail, problem as problemOf } from '../../../domain/problem';
 import { caseInWords } from '../../../domain/scores/words';
 import type { Api } from '../../../protocol/api';
@@ -34,7 +34,9 @@ function chosen(entries: CheckEntry[], only: string[] | undefined): CheckEntry[]
   const named = only?.map(
     (wanted) =>
       entries.find(({ id }) => id === wanted) ??
-      entries.find(({ id, check }) => [id, check?.name ?? id].some((name) => fold(name) === fold(wanted))) ??
+      entries.find(({ id, check }) =>
+        [id, check?.name ?? id].some((name) => nameKey(name) === nameKey(wanted)),
+      ) ??
       fail(
         'not_found',
         `There is no check "${wanted}". Choose from: ${entries.map(({ id }) => id).join(', ')}.`,

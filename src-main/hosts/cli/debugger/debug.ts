@@ -1,10 +1,10 @@
 import { fail } from '../../../domain/problem';
+import { readRun } from '../../../domain/run-feed';
 import type { RunState } from '../../../domain/run/run-state';
 import { describeBreakpoint } from '../../../domain/words/debugger';
 import type { Api } from '../../../protocol/api';
 import type { Intervention } from '../../../protocol/events/debug';
 import { print, printJson } from '../output';
-import { readRun } from '../runs/feed';
 import { byPrefix, findRun } from '../runs/lookup';
 import { confirm } from '../runs/respond';
 import { breakpointsFrom, describeHalt, heldIn } from './holds';

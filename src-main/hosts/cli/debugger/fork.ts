@@ -1,4 +1,5 @@
 import { fail } from '../../../domain/problem';
+import { eventsOf, readRun, readStart } from '../../../domain/run-feed';
 import { RunState } from '../../../domain/run/run-state';
 import { counted } from '../../../domain/words/figures';
 import type { Api } from '../../../protocol/api';
@@ -6,9 +7,8 @@ import type { Intervention } from '../../../protocol/events/debug';
 import type { RunEvent } from '../../../protocol/events/events';
 import { EFFECT_PLACES, type ForkPreview } from '../../../protocol/views/fork';
 import { EXIT, oneLine, print, printJson, printTable, tell } from '../output';
-import { readRun, readStart } from '../runs/feed';
 import { RunFollower } from '../runs/follow';
-import { eventsOf, findRun } from '../runs/lookup';
+import { findRun } from '../runs/lookup';
 import { describeEvent } from '../runs/progress';
 import { type ResumeOptions, report } from '../runs/run';
 import type { EditOptions } from './debug';

@@ -3,6 +3,7 @@ import { describeStart } from '../../../domain/features/triggers/kinds';
 import { describeProblem, toProblem } from '../../../domain/problem';
 import type { Api, TeamDocument } from '../../../protocol/api';
 import { HTTP_PORT } from '../../../protocol/commands/unattended/http-api';
+import type { RunSummary } from '../../../protocol/events/events';
 import type { Listener } from '../../../rpc/http-listener';
 import { type HttpOptions, startHttpHost } from '../../http/server';
 import { followUnattendedRuns } from '../../unattended-runs';
@@ -29,7 +30,9 @@ function logRuns(api: Api, files: Map<string, string>): () => Promise<void> {
     const mend = `\nTo go on: muster triggers ${files.get(team_path)} --resume ${trigger_id}`;
     log(`${title}: ${describeProblem(problem)}${problem.code === 'trigger_paused' ? mend : ''}`);
   });
-  const stop = followUnattendedRuns(api, ({ team_path }) => files.has(team_path), {
+  const matters = ({ started_by, team_path }: RunSummary): boolean =>
+    started_by !== undefined && files.has(team_path);
+  const stop = followUnattendedRuns(api, matters, {
     began: ({ run_id, team_name, prompt, started_by }) =>
       log(`${run_id}  ${team_name}, ${describeStart(started_by!)}: ${oneLine(prompt)}`),
     waits({ run_id }, state, wait) {

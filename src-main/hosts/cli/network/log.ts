@@ -1,11 +1,12 @@
 // The lines that a registry and its agents write to their terminals.
+import pLimit from 'p-limit';
 import { isRequest, isSuccess, textOf } from '../../../domain/messages';
+import { eventsOf } from '../../../domain/run-feed';
 import type { Api } from '../../../protocol/api';
 import type { AgentStatus } from '../../../protocol/frames/registry';
 import type { Presence } from '../../../protocol/frames/wire';
 import { type Message, USER } from '../../../protocol/hiacp';
 import { oneLine, tell } from '../output';
-import { eventsOf } from '../runs/lookup';
 
 const WIDTH = 200;
 
@@ -48,7 +49,7 @@ export function logTeam(api: Api, team_path: string): () => void {
   const since = Date.now();
   const logPresence = presenceLog();
   const lastRead = new Map<string, number>();
-  let turn = Promise.resolve();
+  const queue = pLimit(1);
 
   async function readRegistry(): Promise<void> {
     for (const { capabilities, replica, parent, ...entry } of await api.call('registry.list', { team_path }))
@@ -70,7 +71,7 @@ export function logTeam(api: Api, team_path: string): () => void {
   }
 
   // What cannot be read now is read at the next notice.
-  const inTurn = (read: () => Promise<void>): void => void (turn = turn.then(read).catch(() => undefined));
+  const inTurn = (read: () => Promise<void>): void => void queue(read).catch(() => undefined);
   inTurn(readRegistry);
   return api.subscribe((notice) => {
     if (notice.type === 'registry' && notice.team_path === team_path) inTurn(readRegistry);

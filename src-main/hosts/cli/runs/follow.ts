@@ -1,4 +1,5 @@
 import { ProblemError, describeProblem } from '../../../domain/problem';
+import { RunFeed } from '../../../domain/run-feed';
 import type { RunState } from '../../../domain/run/run-state';
 import type { Api } from '../../../protocol/api';
 import type { RunSummary } from '../../../protocol/events/events';
@@ -6,7 +7,6 @@ import { debugCommand } from '../debugger/holds';
 import { onceSignalled } from '../host';
 import { tell } from '../output';
 import { CommandOutput } from './command-output';
-import { RunFeed } from './feed';
 import { progressLine } from './progress';
 import { type Wait, askPerson, describeWait, waitsOf } from './waits';
 

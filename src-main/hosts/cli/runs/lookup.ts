@@ -1,6 +1,6 @@
 import { fail } from '../../../domain/problem';
 import type { Api } from '../../../protocol/api';
-import type { RunEvent, RunSummary } from '../../../protocol/events/events';
+import type { RunSummary } from '../../../protocol/events/events';
 
 /** The one item whose id is `wanted`, or starts with it. */
 export function byPrefix<T>(
@@ -28,15 +28,4 @@ export function allRuns(api: Api): Promise<RunSummary[]> {
 export async function findRun(api: Api, wanted: string): Promise<RunSummary> {
   const exact = await api.call('run.get', { run_id: wanted }).catch(() => undefined);
   return exact ?? byPrefix(await allRuns(api), (run) => run.run_id, wanted, 'run', 'muster runs');
-}
-
-/** A run's events after sequence number `after`, up to the last one stored. */
-export async function* eventsOf(api: Api, run_id: string, after = 0): AsyncIterable<RunEvent> {
-  for (let seq = after; ;) {
-    const page = await api.call('run.events', { run_id, after: seq });
-    const last = page.at(-1);
-    if (!last) return;
-    yield* page;
-    seq = last.seq;
-  }
 }

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { fail } from '../../../domain/problem';
+import { readRun } from '../../../domain/run-feed';
 import { decisionsFor } from '../../../domain/run/approvals';
 import type { Api } from '../../../protocol/api';
 import { Decision } from '../../../protocol/events/approval';
 import { type WithEngine, withApi } from '../host';
 import { type JsonOption, commandOnRun, oneOf } from '../options';
 import { print, printJson, tell } from '../output';
-import { readRun } from './feed';
 import { byPrefix, findRun } from './lookup';
 import { approveCommand, describeApproval, questionsOf } from './waits';
 

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { fold } from '../../../domain/names';
+import { nameKey } from '../../../domain/names';
 import { fail } from '../../../domain/problem';
 import { nameOf } from '../../../domain/team/agents';
 import { applyChange, differences } from '../../../domain/team/change';
@@ -23,7 +23,7 @@ interface DescribeOptions {
 
 async function fromTemplate(api: Api, wanted: string, out: string | undefined): Promise<void> {
   const template =
-    TEMPLATES.find(({ id }) => fold(id) === fold(wanted)) ??
+    TEMPLATES.find(({ id }) => nameKey(id) === nameKey(wanted)) ??
     fail(
       'bad_input',
       `There is no template "${wanted}". Choose from: ${TEMPLATES.map(({ id }) => id).join(', ')}.`,

@@ -1,6 +1,6 @@
 import { problem, toProblem } from '../../../domain/problem';
 import type { Problem } from '../../../protocol/problem';
-import { Refusal, explainRefusal, isOverflow } from '../../http/refusal';
+import { ServerRefusal, explainRefusal, isOverflow } from '../../http/refusal';
 import { explainSilence, noToolsIn, overflowOf } from '../../http/send';
 
 /** Only a name that needs no quoting in any shell goes into a command that the user may copy. */
@@ -8,7 +8,7 @@ function pullCommand(name: string): string | undefined {
   return /^\w[\w.:/-]*$/.test(name) ? `ollama pull ${name}` : undefined;
 }
 
-function explainStatus(refusal: Refusal, address: string, name: string): Problem {
+function explainStatus(refusal: ServerRefusal, address: string, name: string): Problem {
   const { status, message } = refusal;
   if (status === 404 && name && /\bmodel\b/i.test(message)) {
     return problem('model_missing', `Ollama at ${address} does not have the model "${name}".`, {
@@ -34,7 +34,7 @@ function explainStatus(refusal: Refusal, address: string, name: string): Problem
 }
 
 export function explainFailure(error: unknown, address: string, name: string): Problem {
-  if (error instanceof Refusal) return explainStatus(error, address, name);
+  if (error instanceof ServerRefusal) return explainStatus(error, address, name);
   return explainSilence(error, `Ollama is not answering at ${address}`, {
     hint: "Start Ollama, or set the model's server address. For a model that needs no Ollama, see the model settings or run: muster models pull",
     command: 'ollama serve',

@@ -5,7 +5,7 @@ import { parseJson } from '../../../domain/attempt';
 import { isRecord } from '../../../domain/record';
 import type { ModelReply } from '../../../protocol/team/model';
 import { linesOf } from '../../http/body';
-import { IN_STREAM, Refusal } from '../../http/refusal';
+import { IN_STREAM, ServerRefusal } from '../../http/refusal';
 import { checkedChunk } from '../../http/send';
 import type { ChatRequest } from '../../provider';
 import { ReplyParts } from '../../reply';
@@ -33,7 +33,7 @@ function checkLine(line: string): void {
   const value = parseJson(line);
   if (value === undefined) throw new Error('the server sent a line that is no JSON');
   if (!isRecord(value)) throw new Error('the server sent a wrong chunk');
-  if (value.error) throw new Refusal(IN_STREAM, line);
+  if (value.error) throw new ServerRefusal(IN_STREAM, line);
 }
 
 /**

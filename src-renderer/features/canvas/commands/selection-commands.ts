@@ -20,7 +20,7 @@ import type { Command } from '../../../entities/window/commands';
 import { showAdding } from '../../../entities/window/dialogs';
 import { type Nodes, nodesIn, select, selectNodes, useSelection } from '../../../entities/window/selection';
 import { isDialogOpen, isText } from '../../../ui/controls/keys';
-import { attempt } from '../../../ui/overlays/toasts';
+import { orToast } from '../../../ui/overlays/toasts';
 import { below, focusCanvas, nodeElement, openMenu } from '../store';
 import { copy, duplicate, paste, urlIn, useCopied } from './clipboard';
 
@@ -44,7 +44,7 @@ function onClipboard(event: ClipboardEvent): void {
     const text = clipboardData.getData('text/plain');
     const url = urlIn(text);
     if (url) return showAdding({ what: 'agent', url });
-    return void attempt((async () => paste(text))().then(focusCanvas));
+    return void orToast((async () => paste(text))().then(focusCanvas));
   }
   const nodes = nodesIn(selected);
   if (isEmpty(nodes) || (!activeElement?.closest('.canvas') && String(getSelection()) !== '')) return;

@@ -1,5 +1,6 @@
 // What is wrong with each agent, and the ways to fix it.
 import { useMemo } from 'react';
+import { groupBy } from '@domain/groups';
 import { isLocalProvider } from '@domain/providers';
 import { nameOf, skillsOf } from '@domain/team/agents';
 import { checkTeam } from '@domain/team/check';
@@ -182,9 +183,7 @@ export function useProblems(): Map<string, AgentProblem[]> {
           .map((fault) => ofSkill(agent, fault)),
       ]),
     ];
-    const byAgent = new Map<string, AgentProblem[]>();
-    for (const problem of all.toSorted((a, b) => Number(a.mild ?? false) - Number(b.mild ?? false)))
-      byAgent.set(problem.agentId, [...(byAgent.get(problem.agentId) ?? []), problem]);
-    return byAgent;
+    const worstFirst = all.toSorted((a, b) => Number(a.mild ?? false) - Number(b.mild ?? false));
+    return groupBy(worstFirst, ({ agentId }) => agentId);
   }, [team, modelFaults, skillFaults, subteamFaults]);
 }

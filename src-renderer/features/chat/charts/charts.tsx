@@ -8,7 +8,7 @@ import { useSettings } from '../../../entities/settings/store';
 import { IconButton } from '../../../ui/controls/button';
 import { saveFile } from '../../../ui/controls/files';
 import { Fold } from '../../../ui/controls/fold';
-import { attempt } from '../../../ui/overlays/toasts';
+import { orToast } from '../../../ui/overlays/toasts';
 import { TableHead } from '../../../ui/table-head';
 import './charts.css';
 
@@ -28,9 +28,9 @@ function Figure({ chart }: { chart: Chart }): ReactElement {
       remove?.();
       remove = draw(canvas.current, chart);
     }
-    void attempt(show());
+    void orToast(show());
     if (theme === 'system')
-      matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => void attempt(show()), done);
+      matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => void orToast(show()), done);
     return () => {
       done.abort();
       remove?.();

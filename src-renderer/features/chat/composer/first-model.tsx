@@ -1,6 +1,6 @@
 import { Cpu, Download } from 'lucide-react';
 import { type ReactElement, useEffect, useRef } from 'react';
-import { sizeInWords } from '@domain/words/downloads';
+import { downloadSize } from '@domain/words/downloads';
 import { type LocalProvider, OWN_EMBEDDER } from '@protocol/views/model-setup';
 import { api } from '../../../bridge/api';
 import { useCall } from '../../../bridge/use-call';
@@ -77,7 +77,7 @@ function Offer({ provider, onCheck, title }: Props & { title: string }): ReactEl
                 <Button look="primary" Icon={Download} onClick={() => start(offer.name)}>
                   {offer.partial_bytes > 0 ? 'Resume' : offer.installed ? 'Use' : 'Get'} {offer.title}
                   {!offer.installed &&
-                    ` (${sizeInWords(Math.max(0, offer.size_bytes - offer.partial_bytes))})`}
+                    ` (${downloadSize(Math.max(0, offer.size_bytes - offer.partial_bytes))})`}
                 </Button>
               )}
               <GgufButton onChoose={choose} />

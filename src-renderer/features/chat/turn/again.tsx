@@ -8,7 +8,7 @@ import { openFork } from '../../../entities/chat/store';
 import { requireSaved } from '../../../entities/team/store';
 import { Button, IconButton } from '../../../ui/controls/button';
 import { Form, TextBox } from '../../../ui/controls/fields';
-import { attempt } from '../../../ui/overlays/toasts';
+import { orToast } from '../../../ui/overlays/toasts';
 import type { InRun } from './in-run';
 import { UserMessage } from './user-message';
 
@@ -59,7 +59,7 @@ export function Request({
       </div>
     );
   const text = joinMessage(typed.trim(), files);
-  const submit = (): void => void (text && attempt(askAgain({ run, state }, text)));
+  const submit = (): void => void (text && orToast(askAgain({ run, state }, text)));
   return (
     <Form
       className="said-again stack"

@@ -6,7 +6,7 @@ import { focusMessage } from '../../../entities/chat/store';
 import { AgentTag, agentIn } from '../../../ui/looks/agent';
 import { Chip, type Look } from '../../../ui/looks/patterns';
 import { toned } from '../../../ui/looks/tone';
-import { attempt } from '../../../ui/overlays/toasts';
+import { orToast } from '../../../ui/overlays/toasts';
 import { revealed } from '../../../ui/text/verbatim-text';
 
 type Answering = (give: () => Promise<void>) => (click?: MouseEvent) => Promise<void>;
@@ -18,7 +18,7 @@ export function useAnswering(): [boolean, Answering] {
     // The second half of a double click would land on the card that has moved up into this one's place.
     if (click && click.detail > 1) return;
     setBusy(true);
-    if (await attempt(give())) focusMessage();
+    if (await orToast(give())) focusMessage();
     else setBusy(false);
   };
   return [busy, answering];

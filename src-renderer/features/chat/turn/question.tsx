@@ -6,7 +6,7 @@ import { Form, TextBox } from '../../../ui/controls/fields';
 import { AgentTag, agentIn } from '../../../ui/looks/agent';
 import { Chip, PATTERNS } from '../../../ui/looks/patterns';
 import { toned } from '../../../ui/looks/tone';
-import { attempt } from '../../../ui/overlays/toasts';
+import { orToast } from '../../../ui/overlays/toasts';
 import { Markdown } from '../../../ui/text/markdown';
 import { answerQuestion } from '../send';
 import type { InTask } from './in-run';
@@ -26,7 +26,7 @@ export function Question({ run, state, task }: InTask): ReactElement {
   const { request, reply } = task;
   const options = Array.isArray(request.content.options) ? request.content.options.map(asText) : [];
   const [typed, setTyped] = useState('');
-  const answer = (text: string): void => void attempt(answerQuestion(run, task.id, text));
+  const answer = (text: string): void => void orToast(answerQuestion(run, task.id, text));
 
   return (
     <Form

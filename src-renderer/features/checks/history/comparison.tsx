@@ -4,7 +4,7 @@ import type { Trial } from '@protocol/team/checks';
 import type { Comparison } from '@protocol/views/scores';
 import { Button } from '../../../ui/controls/button';
 import { Status } from '../../../ui/looks/phase';
-import { attempt } from '../../../ui/overlays/toasts';
+import { orToast } from '../../../ui/overlays/toasts';
 import { TableHead } from '../../../ui/table-head';
 import { VERDICTS } from '../looks';
 import { showRun } from '../trials';
@@ -23,7 +23,7 @@ function Side({ trial, onLeave }: { trial: Trial; onLeave: () => void }): ReactE
         look="quiet"
         title="Show this run"
         disabled={trial.is_deleted}
-        onClick={() => void attempt(showRun(trial)).then(onLeave)}
+        onClick={() => void orToast(showRun(trial)).then(onLeave)}
       >
         <Status {...VERDICTS[trial.verdict]} />
       </Button>

@@ -9,7 +9,7 @@ import { openTeam } from '../../../entities/navigation/open-team';
 import { titleOfRun } from '../../../entities/run/title';
 import { teamPath } from '../../../entities/team/store';
 import { showMoment } from '../../../entities/window/selection';
-import { attempt } from '../../../ui/overlays/toasts';
+import { orToast } from '../../../ui/overlays/toasts';
 import { Empty, Loading } from '../../../ui/states';
 import { when } from '../../../ui/text/format';
 import { Act, Unreadable, lookOfRow } from '../parts';
@@ -35,7 +35,7 @@ async function show({ team_path, chat_id, run_id }: RunSummary, seq: number): Pr
 function HitRow({ run, hit }: { run: RunSummary; hit: Hit }): ReactElement {
   const [before, match, after] = hit.around;
   return (
-    <button type="button" className="hit hoverable" onClick={() => void attempt(show(run, hit.seq))}>
+    <button type="button" className="hit hoverable" onClick={() => void orToast(show(run, hit.seq))}>
       <span className="clip">{hit.route.join(' → ')}</span>
       {hit.kind === 'message' ? <Act {...hit} /> : <Act kind={hit.kind} act={lookOfRow(hit).label} />}
       <span className="trace-summary clip">

@@ -23,7 +23,7 @@ import {
 import { api } from '../../../bridge/api';
 import { pick, unpick, useSelection } from '../../../entities/window/selection';
 import { Button } from '../../../ui/controls/button';
-import { attempt } from '../../../ui/overlays/toasts';
+import { orToast } from '../../../ui/overlays/toasts';
 import { Empty, Loading } from '../../../ui/states';
 import { useRowsInSight } from '../../../ui/use-rows-in-sight';
 import { Unreadable, useHiacp } from '../parts';
@@ -158,7 +158,7 @@ export function RowList(props: RowListProps): ReactElement {
       Home: 0,
       End: total,
     }[key];
-    if (wanted !== undefined) void attempt(moveTo(Math.max(0, Math.min(total - 1, wanted))));
+    if (wanted !== undefined) void orToast(moveTo(Math.max(0, Math.min(total - 1, wanted))));
     else if (key === 'Escape' && useSelection.getState().picked) unpick();
     else if (row && key === 'Enter') (onOpen ?? (() => pick({ runId, seq: row.seq })))(row);
     else if (row && onSideways && (key === 'ArrowLeft' || key === 'ArrowRight')) onSideways(row, key);

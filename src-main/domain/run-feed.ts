@@ -1,8 +1,19 @@
-import { NoticeWait } from '../../../domain/notice-wait';
-import { RunState } from '../../../domain/run/run-state';
-import type { Api } from '../../../protocol/api';
-import type { RunEvent } from '../../../protocol/events/events';
-import { eventsOf } from './lookup';
+// Reading a run through the API, whichever host owns it.
+import type { Api } from '../protocol/api';
+import type { RunEvent } from '../protocol/events/events';
+import { NoticeWait } from './notice-wait';
+import { RunState } from './run/run-state';
+
+/** A run's events after sequence number `after`, up to the last one stored. */
+export async function* eventsOf(api: Api, run_id: string, after = 0): AsyncIterable<RunEvent> {
+  for (let seq = after; ;) {
+    const page = await api.call('run.events', { run_id, after: seq });
+    const last = page.at(-1);
+    if (!last) return;
+    yield* page;
+    seq = last.seq;
+  }
+}
 
 export async function readRun(api: Api, runId: string): Promise<RunState> {
   const events: RunEvent[] = [];
