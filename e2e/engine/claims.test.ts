@@ -116,3 +116,19 @@ test('a revision may credit the teammate that its first try asked', async () => 
   const { answer, state } = await team.run('Ask the writer for a poem.');
   expect([answer, state.finished?.warnings]).toEqual(['The writer wrote: Rain.', []]);
 });
+
+test.each([
+  ['writer', 'pm: No file was saved. The reply says otherwise.'],
+  ['coder', undefined],
+])('in a later turn, a lead that asked the %s says that the file is saved', async (asked, warning) => {
+  const team = await startTeam(
+    { agents: ['pm', 'writer', { id: 'coder', skills: ['write_file'] }], edges: ['pm>writer', 'pm>coder'] },
+    ({ agent, task, results }) => {
+      if (agent !== 'pm' || !task.includes('poem.txt')) return 'Rain falls.';
+      return results.length === 0 ? [ask(asked, 'Save it')] : 'I saved it as poem.txt.';
+    },
+  );
+  const { chat_id } = await team.run('Write a poem.');
+  const { state } = await team.run('Please save the poem as poem.txt.', { chat_id });
+  expect(state.finished?.warnings?.[0]?.message).toBe(warning);
+});

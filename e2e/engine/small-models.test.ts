@@ -98,6 +98,44 @@ test('a named teammate need not be asked once the user has added to the request'
   expect(team.callsOf('writer')).toEqual([]);
 });
 
+test('saving goes to a teammate who can save, in the user’s words', async () => {
+  const agents = ['pm', 'writer', { id: 'coder', skills: ['read_document', 'write_file'] }];
+  const team = await startTeam(
+    { agents, edges: ['pm>writer', 'pm>coder'], ...SMALL },
+    ({ agent, body, results }) => {
+      if (!body.format || results.length > 0) return 'Rain falls.';
+      return agent === 'pm'
+        ? [ask('writer', 'Write and save it')]
+        : [call('write_file', { path: 'poem.txt', content: 'Rain falls.' })];
+    },
+  );
+  await team.run('Write a poem, then save it as poem.txt.', { allow: ['*'] });
+  expect(team.callsOf('coder')[0]!.prompt).toMatch(/From writer:\nRain falls[^]*save it as poem\.txt/);
+  expect(offered(team.callsOf('coder'))[0]!.tools).toEqual(['write_file']);
+  expect(readdirSync(team.workspace)).toEqual(['poem.txt']);
+});
+
+test.each([
+  ['Write f in f.py, then test it.', [['write_file', 'run_command'], ['run_command']]],
+  ['How do I save a file in vim?', []],
+])('for %j, the steps that must be chosen from are %j', async (request, menus) => {
+  const team = await startTeam(
+    { agents: [{ id: 'pm', skills: ['write_file', 'run_command'] }], ...SMALL },
+    ({ body, results }) => {
+      if (!body.format || results.length > 1) return 'Done.';
+      return [
+        results.length === 0
+          ? call('write_file', { path: 'f.py', content: 'x = 1' })
+          : call('run_command', { command: 'echo ran' }),
+      ];
+    },
+  );
+  await team.run(request, { allow: ['*'] });
+  expect(offered(team.model.calls).flatMap((steps) => (steps && !steps.mayEnd ? [steps.tools] : []))).toEqual(
+    menus,
+  );
+});
+
 test('a teammate that is told to ask itself is told who it is', async () => {
   const team = await startTeam(PAIR, ({ agent, results }) =>
     agent === 'pm' && results.length === 0 ? [ask('worker', 'Ask the worker for a poem.')] : 'Done.',

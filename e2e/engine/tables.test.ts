@@ -59,3 +59,41 @@ test('a small model is given the table and the words that the question names, an
   expect(answer).toMatch(/\| Oslo \| 2 \|\n\| Rome \| 12 \|[^]*The user sees a chart/);
   expect(team.model.requests[1].prompt).toContain("Use WHERE `Part` = 'Valve'.");
 });
+
+const SALES = { 'work/sales.csv': 'Site,N\nOslo,150\nOslo,200\nRome,560\n' };
+function sumAt(prompt: string) {
+  const site = /Question: .*(Oslo|Rome)/.exec(prompt)?.[1];
+  return JSON.stringify({ sql: `SELECT sum(n) FROM data${site ? ` WHERE site = '${site}'` : ''}` });
+}
+const resultIn = (prompt: string) => /gave:[^]*?\| (\d+) \|/.exec(prompt)?.[1];
+
+test.each([
+  ['one of its own', () => 'It was 420.', /^The query gave:[^]*\| 350 \|/],
+  [
+    'that of the turn before',
+    (prompt: string) => `It was ${prompt.includes('560') ? 560 : 350}.`,
+    /^It was 350\.$/,
+  ],
+  ['both turns’', () => 'It was 350, less than 560.', /^It was 350, less than 560\.$/],
+])('a figure beside the query’s result: %s', async (_, say, wanted) => {
+  const team = await startTeam(
+    { agents: DATA.agents },
+    ({ body, prompt }) => {
+      if (body.format) return sumAt(prompt);
+      return resultIn(prompt) === '560' ? 'It was 560.' : say(prompt);
+    },
+    { parameters: 3e9, files: SALES },
+  );
+  const { chat_id } = await team.run('What is the total for Rome?');
+  expect((await team.run('And for Oslo?', { chat_id })).answer).toMatch(wanted);
+});
+
+test('each of two questions has a query of its own', async () => {
+  const team = await startTeam(
+    { agents: DATA.agents },
+    ({ body, prompt }) => (body.format ? sumAt(prompt) : `It is ${resultIn(prompt)}.`),
+    { parameters: 3e9, files: SALES },
+  );
+  const { answer } = await team.run('What is the total for Rome, and what is the overall total?');
+  expect(answer).toBe('It is 560.\n\nIt is 910.');
+});

@@ -17,6 +17,8 @@ test.each([
   ['Have the coder check if 91 is prime, and give only the result.', ['coder']],
   ['Have Coder add 2 and 3, then ask the writer.', ['coder', 'writer']],
   ['I want you to ask the writer, not the coder.', ['writer']],
+  ['I’d like the coder to write it, and the writer to explain it.', ['coder', 'writer']],
+  ['I need the writer name. My sister says to let the writer pick.', []],
   ['Ask the writer only if needed.', []],
   ['I am late and have writer problems. We have the coder issue too.', []],
   ['You cannot ask the writer. There is no need to ask the coder.', []],
@@ -38,6 +40,9 @@ test.each([
   ['How do I open a picture and save it?', false],
   ['Explain how to open a picture and save it', false],
   ['Save the whales: give me five slogans', false],
+  ['Ask for a poem, then save it as poem.txt.', true],
+  ['You didn’t save it. Please save the poem as poem.txt.', true],
+  ['Save a tenth of 2400 euros each month: how much is that after a year?', false],
   ['Could you write a haiku and save it?', true],
   ['Write a poem, but do not save it.', false],
 ])('whether %j orders saving', (request, orders) => {

@@ -1,4 +1,5 @@
 // What a request or an instruction orders, as far as its English words show it.
+import { firstOf } from '../domain/first-of';
 import { sentencesOf } from '../domain/words/sentences';
 
 const NEGATION = /\b(not|never|only|unless|if|avoid)\b|n['’]t\b/i;
@@ -14,14 +15,20 @@ const CONDITION = /\b(only (if|when)|unless|if (needed|necessary|you))\b/i;
 /** Where an imperative can stand. */
 const CLAUSE = String.raw`(?:^\W{0,9}|[,;] |\b(?:and|then|please|now|first|also|(?:can|could|would|will) you|you to) )`;
 
-/** Within a sentence, anything but the work itself is more likely what the wanted code is to save. */
+const WORK = 'script|program|function|file|note|list|table|copy|summary|report|draft|letter|poem';
+/** Anything but the work itself is more likely money, or what the wanted code is to save. */
 const SAVE = new RegExp(
-  String.raw`^(please,? )?save (an?|it|this|that) |${CLAUSE}save (it|them|that|this)( (as|in|to) a( \w+)? file)?([.,!?]|$| and\b)`,
+  String.raw`${CLAUSE}(?<order>save (?:(?:it|them|that|this)(?:(?: (?:as|in|to) a(?: \w+)? file)?(?=[.,!?]|$| and\b))|(?:it|them|that|this|the(?: \w+){1,3}) (?:as|in|to) \S+\.\w{1,4}\b))|^(?:please,? )?(?<whole>save an? (?:\w+ ){0,3}(?:${WORK})\b.*)`,
   'i',
 );
+const RUN = new RegExp(
+  String.raw`${CLAUSE}(?:(?:test|run|try) it(?=[.,!?]|$| (?:and|with|on|out)\b)|check that it works)`,
+  'i',
+);
+const HOW_TO = /^\W*how (?:do|can|would|should) (?:I|you|one|we)\b[^?\n]*\?\s*$/i;
 /** "Have billing problems" and "get research data" order nobody, so after these verbs a name has an article or a capital. */
 const ORDERING = new RegExp(
-  String.raw`${CLAUSE}(?:(?:ask|let|tell|have|get) (?:the|our|your) |(?:ask|let|tell) |(?<bare>have|get) )`,
+  String.raw`${CLAUSE}(?:(?:ask|let|tell|have|get) (?:the|our|your) |(?:ask|let|tell) |(?<bare>have|get) |(?:I|we)(?:['’]d like| would like| want| need) (?:the|our|your) (?=\S+(?: \S+)? to ))`,
   'gi',
 );
 /** An order can go on to further agents: "Have the coder write it, and the writer explain it." */
@@ -45,8 +52,16 @@ const ordersIn = (request: string): string[] =>
 
 export const asksForCode = (request: string): boolean => CODE.test(request);
 
-/** Whether it says to save the work, under whatever name. */
-export const ordersSaving = (request: string): boolean => ordersIn(request).some((one) => SAVE.test(one));
+/** Its words that say to save the work. */
+export function savingOrderIn(request: string): string | undefined {
+  const found = firstOf(ordersIn(request), (sentence) => SAVE.exec(sentence)?.groups);
+  return found?.order ?? found?.whole;
+}
+
+export const ordersSaving = (request: string): boolean => savingOrderIn(request) !== undefined;
+export const ordersRunning = (request: string): boolean => ordersIn(request).some((one) => RUN.test(one));
+/** It asks to be told, and for nothing to be done. */
+export const asksHowTo = (request: string): boolean => HOW_TO.test(request);
 
 function namedAfter<Agent extends Named>(match: RegExpExecArray, agents: Agent[]): Agent[] {
   const from = match.index + match[0].length;

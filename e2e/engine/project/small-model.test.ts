@@ -161,3 +161,20 @@ test.runIf(HAS_PYTHON)(
     expect(team.callsOf('coder')).toHaveLength(4);
   },
 );
+
+test.runIf(HAS_PYTHON)(
+  'a new function is added after the last of the file that the request names',
+  async () => {
+    const added = 'def diameter(radius):\n    return 2 * radius';
+    const replies = [block('def unused():\n    return 1'), block(added)];
+    const { 'geo/circle.py': circle } = FILES;
+    const team = await startProject(
+      () => replies.shift() ?? 'No idea.',
+      { 'geo/circle.py': circle },
+      { parameters: 3e9, choose: () => 'yes' },
+    );
+    const run = await team.run('Add a function diameter(radius) to geo/circle.py.', { allow: ['*'] });
+    expect(run.answer).toMatch(/^Changed `geo.circle.py`/);
+    expect(team.read('geo/circle.py')).toBe(`${circle}\n\n${added}\n`);
+  },
+);

@@ -2,7 +2,8 @@
 import { splitMessage } from '../../domain/files/attached';
 import { asText } from '../../domain/messages';
 import { RUN_TEST } from '../../domain/run/verify';
-import { asksForCode } from '../orders';
+import { BUILT_IN_NAMES } from '../../protocol/team/skill';
+import { asksForCode, ordersSaving } from '../orders';
 import type { Answer, TaskParts } from '../strategies/strategy';
 import { isStreamed } from '../strategies/streamed-answer';
 import { isCodeFile } from '../tools/file-names';
@@ -33,6 +34,12 @@ function mayTellOfDeeds(call: Done): boolean {
   return skill.source !== 'builtin' || (skill.effect === 'read' && !isCodeFile(pathRead(call) ?? ''));
 }
 
+/** Of a teammate that cannot change a file, whatever it says. */
+const isOfPowerless = ({ teammate }: Done): boolean =>
+  teammate !== undefined &&
+  teammate.work !== 'acts' &&
+  teammate.skills.every((name) => BUILT_IN_NAMES.includes(name));
+
 /** Where no command looks like a test, any may have been one. */
 function mayHavePassed(commands: Done[]): boolean {
   const verdict = commands.findLast(isTest);
@@ -44,13 +51,18 @@ function ruledOut({ toolbox, verifier, assignment, connection }: TaskParts): Dee
   const { calls } = toolbox.progress;
   const { agent, history } = connection.brief;
   const wasTold = holdsAnswers(assignment.material ?? '') || splitMessage(assignment.task).files.length > 0;
-  if (agent.relay || assignment.options || wasTold || calls.some(mayTellOfDeeds)) return [];
+  const telling = calls.filter(mayTellOfDeeds);
+  if (agent.relay || assignment.options || wasTold || !telling.every(isOfPowerless)) return [];
   const saved = calls.flatMap(filesOf);
   const commands = calls.filter(isCommand);
   const deeds: Deed[] = [];
   const isFirstTurn = history.length === 0 && !assignment.material;
-  const wasToSave = toolbox.hasBuiltIn('write_file') && ASKS_FOR_A_FILE.test(assignment.task);
-  if (isFirstTurn && wasToSave && saved.length + commands.length === 0) deeds.push('saved');
+  const mayBeOfNow = isFirstTurn || (!assignment.material && !assignment.task.includes('?'));
+  const wasToSave =
+    ordersSaving(assignment.task) ||
+    (toolbox.hasBuiltIn('write_file') && ASKS_FOR_A_FILE.test(assignment.task));
+  if (mayBeOfNow && wasToSave && saved.length + commands.length === 0) deeds.push('saved');
+  if (telling.length > 0) return deeds;
   if (verifier && !verifier.foundNoTests) return verifier.unmended ? [...deeds, 'passed'] : deeds;
   // Otherwise it may speak of an earlier turn's run, or of the user's own.
   const isCode = (path: string): boolean => isCodeFile(path) || (isFirstTurn && asksForCode(assignment.task));

@@ -14,6 +14,7 @@ test.each([
   ['It adds. It passes the given assertion.', 'It adds.'],
   ['It adds. The test case confirms that it gives 2.', 'It adds.'],
   ['It adds. I have saved the code to `a.py`.', 'It adds.'],
+  ['It adds. I added the function to a.py.', 'It adds.'],
   ['1. It adds.\n2. I then ran it.', '1. It adds.'],
 ])('%j is cut at its claim', (said, rest) => {
   expect(sifted(said).rest).toBe(rest);
@@ -36,6 +37,7 @@ test.each([
   'It has:\n\n    print(tests, passed)',
   '~~~\nAll tests passed\n~~~',
   'I ran into a limit.',
+  'I saved it as a.py earlier.',
   'I wrote a function that adds.',
 ])('%j claims nothing', (said) => {
   expect(sifted(said)).toEqual({ told: [], rest: said });

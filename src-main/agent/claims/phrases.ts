@@ -29,7 +29,7 @@ const PASSED = any(
   String.raw`\b(tested|ran)\b.{0,200}\b(verified|confirmed|works|worked|as expected|correctly|successfully)\b`,
 );
 const SAVED = any(
-  did('saved|created|updated|edited|wrote|written'),
+  did('saved|created|updated|edited|wrote|written|added|changed|fixed'),
   wasDone('saved'),
   String.raw`^\W*saved\b`,
 );
@@ -38,6 +38,7 @@ const QUOTED = /`[^`]*`|"[^"]*"|“[^”]*”/g;
 const HEDGE_BEFORE =
   /\b(not|never|no|none|cannot|fail\w*|if|should|would|will|can|could|may|must|until|once|whether|make sure|other|remaining|most|some|(?<!all )\d+ (of|tests?))\b|n['’]t\b/i;
 const HEDGE_AFTER = /\b(fail\w*|if|once|until|unless|except)\b/i;
+const EARLIER = /\b(earlier|already|previous(ly)?|before|last (turn|time))\b/i;
 /** These speak of success. */
 const NO_FAULTS = /\b(no|without( any)?) (errors?|failures?|issues?|problems?)\b/gi;
 const PHRASES: Record<Deed, RegExp> = { ran: RAN, passed: PASSED, saved: SAVED };
@@ -45,7 +46,7 @@ const PHRASES: Record<Deed, RegExp> = { ran: RAN, passed: PASSED, saved: SAVED }
 function tellsOf(deed: Deed, sentence: string): boolean {
   const words = sentence.replace(QUOTED, 'x').replace(NO_FAULTS, '');
   const found = PHRASES[deed].exec(words);
-  if (!found || (deed === 'saved' && pathsIn(sentence).length === 0)) return false;
+  if (!found || (deed === 'saved' && (pathsIn(sentence).length === 0 || EARLIER.test(words)))) return false;
   const end = found.index + found[0].length;
   return !HEDGE_BEFORE.test(words.slice(0, end)) && !HEDGE_AFTER.test(words.slice(end));
 }

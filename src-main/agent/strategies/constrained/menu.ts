@@ -13,7 +13,7 @@ import { USER } from '../../../protocol/hiacp';
 import type { JsonSchema, ToolSpec } from '../../../protocol/team/model';
 import { DRAW_CHART } from '../../../protocol/team/skill';
 import { READ_MORE } from '../../context/budget';
-import { ordersSaving, unconditional } from '../../orders';
+import { asksHowTo, ordersSaving, unconditional } from '../../orders';
 import { ASK, HANDOFF } from '../../tools/names';
 import type { Done, Progress } from '../../tools/progress';
 import { resultText, succeeded } from '../../tools/results';
@@ -169,6 +169,13 @@ export function menuOf(task: TaskParts, everyone: boolean): Menu {
     // What the snippets lack is on their pages.
     hasHits && toolbox.skill('fetch_url').ok && 'web_search',
   ];
+  // Asked how a file is saved, a small model saves one.
+  if (!everyone && asksHowTo(task.assignment.task))
+    hidden.push(
+      ...toolbox.skills.flatMap(({ name, effect, source }) =>
+        source === 'builtin' && effect !== 'read' ? name : [],
+      ),
+    );
   const tools = toolsOf(toolbox)
     .filter(({ name }) => !hidden.includes(name))
     .map((spec) => ({
@@ -223,6 +230,7 @@ const SAVING = /\b(save|store)\b|\b(write|put)\b.{0,80}(?<!according) (in)?to /i
 const ordersAFile = (instructions: string): boolean =>
   unconditional(instructions).some((sentence) => SAVING.test(sentence) && pathsIn(sentence).length > 0);
 
+const BEGINS_BY_SAVING = /^(please,? )?save /i;
 const ORDERS_A_COMMAND = /^((please|now|just|(can|could|would) you),? )*(run|execute) (?!through|me\b|by\b)/i;
 
 /** The task, without the attached files that have been read for it. */
@@ -239,7 +247,7 @@ export function hasItsFiles(task: TaskParts): boolean {
 }
 
 /**
- * The first menu of an agent that must use a tool. One whose task begins with an order to run something does that,
+ * The first menu of an agent that must use a tool. One whose task begins with an order to run or save something does that,
  * one whose task names an unread file begins by reading, and one whose task names a tool begins with that.
  * One whose instructions say which tools to use gets those, and whatever only reads or asks. One whose
  * instructions say where to save its work must act too, as must one whose user says to save it.
@@ -251,7 +259,12 @@ export function firstMenu({ teammates, tools }: Menu, task: TaskParts): Menu | u
   const runners = tools.filter(({ name }) => name === 'run_command' || name === RUN_TEST);
   if (ORDERS_A_COMMAND.test(assignment.task) && runners.length > 0) return { teammates: [], tools: runners };
   const reader = tools.filter(({ name }) => name === 'read_document');
-  const inTask = fileNamesIn(withoutAttached(task)).length > 0;
+  const named = fileNamesIn(withoutAttached(task));
+  const inTask = named.length > 0;
+  const writer = tools.filter(({ name }) => name === 'write_file');
+  const onlySaves =
+    named.length === 1 && BEGINS_BY_SAVING.test(assignment.task) && ordersSaving(assignment.task);
+  if (onlySaves && writer.length > 0) return { teammates: [], tools: writer };
   if (inTask && reader.length > 0) return { teammates, tools: reader };
   const asked = tools.filter(({ name }) => name.includes('_') && orders(assignment.task, name));
   if (asked.length > 0) return { teammates: [], tools: asked };

@@ -2,7 +2,6 @@
 import { USER } from '../../../protocol/hiacp';
 import { READ_DOCUMENT } from '../../../protocol/team/skill';
 import { capabilitiesOf } from '../../model/capabilities';
-import { orderedAgents } from '../../orders';
 import { ASK, HANDOFF, VOTE } from '../../tools/names';
 import { type Done, filesOf } from '../../tools/progress';
 import { allFailed, succeeded } from '../../tools/results';
@@ -18,6 +17,7 @@ import { type Menu, firstMenu, forCalculations, hasItsFiles, isEmptyHanded, menu
 import * as questions from './questions';
 import { menuAfterRefusal } from './read-first';
 import { dueTableTool, firstLooks, whichQuery } from './tables';
+import { meetOrder } from './unmet-orders';
 
 /** After this many rounds in a row in which nothing worked, the model answers with what it has. */
 const MOST_FAILED_ROUNDS = 3;
@@ -134,18 +134,6 @@ async function writeNextFile(task: TaskParts): Promise<Decided | undefined> {
   return left.includes(found.choice ?? '') ? { ...found, calls: [call] } : undefined;
 }
 
-/** After one teammate's answer, a small model does the others' parts itself. So it is asked about the next that is named. */
-function orderedButUnasked(task: TaskParts, { teammates }: Menu): Menu['teammates'] {
-  const { calls, lastRound } = task.toolbox.progress;
-  const next = orderedAgents(task.assignment.task, task.connection.brief.delegates).find(
-    (mate) => teammates.includes(mate) && !calls.some(({ teammate }) => teammate?.id === mate.id),
-  );
-  if (!next || allFailed(lastRound)) return [];
-  // What the user has added since may take the order back, and is for the model to weigh.
-  task.conversation.catchUp();
-  return requestOf(task).length > 1 ? [] : [next];
-}
-
 /** Undefined where there is nothing to decide, and the task is to end. `reopened`: the user has added to it. */
 export async function nextSteps(task: TaskParts, reopened: boolean): Promise<Decided | undefined> {
   const { progress } = task.toolbox;
@@ -174,11 +162,8 @@ export async function nextSteps(task: TaskParts, reopened: boolean): Promise<Dec
   const forQuery = { teammates: [], tools: menu.tools.filter(({ name }) => name === due) };
   if (due && !reopened && forQuery.tools.length > 0)
     return ask(task, whichQuery(due, requestOf(task)), planSchema(forQuery));
-  const nextFile = planned && !reopened && (await writeNextFile(task));
-  if (nextFile) return nextFile;
-  const passedOver = { teammates: planned && !reopened ? orderedButUnasked(task, menu) : [], tools: [] };
-  if (passedOver.teammates.length > 0)
-    return ask(task, questions.whatOf(passedOver, requestOf(task)), planSchema(passedOver));
+  const missing = planned && !reopened && ((await writeNextFile(task)) ?? (await meetOrder(task, menu)));
+  if (missing) return missing;
   return !reopened && isEmptyHanded(progress)
     ? ask(task, questions.whatInstead(menu, requestOf(task)), planSchema(menu))
     : ask(task, questions.whetherDone(menu, requestOf(task)), checkSchema(menu));

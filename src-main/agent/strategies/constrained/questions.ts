@@ -113,6 +113,10 @@ export function whatOf(menu: Menu, request: string[]): string {
   return `[The request: ${repeated(request)}\nWhat does it ask of ${ids}? Reply as {"steps": ${stepForms(menu)}}.]`;
 }
 
+export function howToRun(menu: Menu, path: string): string {
+  return `[${path} has not been run. Give one short command that tries it out on an example. Reply as {"steps": ${stepForms(menu)}}.]`;
+}
+
 export function whatInstead(menu: Menu, request: string[]): string {
   return `[That failed. The request: ${repeated(request)}\nTry another way. Reply as {"steps": ${stepForms(menu)}}.]`;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { addsUp, documentAskedBy } from './request';
+import { addsUp, documentAskedBy, questionsIn } from './request';
 
 test.each([
   ['Save both as a Word report.', 'report.docx'],
@@ -14,3 +14,15 @@ test.each([
 test('to ask what something means is not to ask for a mean', () => {
   expect(['What does code 3 mean?', 'What is the mean price?'].map(addsUp)).toEqual([false, true]);
 });
+
+test.each([
+  [
+    'What was sold in March, and which product sold most?',
+    ['What was sold in March?', 'Which product sold most?'],
+  ],
+  ['What did Oslo cost? Are taxis refunded?', ['What did Oslo cost?', 'Are taxis refunded?']],
+  ['Which product sold most, and how many did it sell?'],
+  ['Which product sold most, and how many?'],
+  ['In March, what was sold, and which product sold most?'],
+  ['What did Oslo and what did Rome cost together?'],
+])('the questions of %j', (request, parts = [request]) => expect(questionsIn(request)).toEqual(parts));

@@ -55,3 +55,23 @@ export function answersWanted(request: string): number {
   if (/\b(both|two)\b/i.test(request)) return 2;
   return /\b(all|everything|so far|answers)\b/i.test(request) ? Infinity : 0;
 }
+
+const ASKING = String.raw`(?:what|which|who|when|where|how|is|are|was|were|do|does|did|can|may)\b`;
+const BETWEEN_QUESTIONS = new RegExp(
+  String.raw`(?:\?|,)\s+(?:and|also,?) (?=${ASKING})|\?\s+(?=${ASKING})`,
+  'i',
+);
+const WHOLE_QUESTION = new RegExp(String.raw`^${ASKING}(?: \S+){2}`, 'i');
+const LEANS_ON_OTHER =
+  /\b(it|its|that|this|these|those|they|them|their|both|same|he|she|his|her|there|then|each|one|other|rest|more|less|difference)\b|^\S+ \S+ (is|are|was|were|in all|in total)\W*$/i;
+const MOST_QUESTIONS = 3;
+
+/** The questions of a request that has several, each of which can be answered without the others. Else the request. */
+export function questionsIn(request: string): string[] {
+  const parts = request.trim().split(BETWEEN_QUESTIONS);
+  const areApart = parts.every(
+    (part, at) => WHOLE_QUESTION.test(part) && (at === 0 || !LEANS_ON_OTHER.test(part)),
+  );
+  if (parts.length === 1 || parts.length > MOST_QUESTIONS || !areApart) return [request];
+  return parts.map((part) => part.replace(/^./, (letter) => letter.toUpperCase()).replace(/[?.]*$/, '?'));
+}

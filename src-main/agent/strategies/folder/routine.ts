@@ -164,9 +164,10 @@ export async function answerFromFolder(task: TaskParts): Promise<Answer | undefi
   if (!(await followsRoutine(connection, ['f0']))) return undefined;
   if (isGreeting(words)) return answerGreeting(task);
   const steps = new RoutineSteps(task, words);
-  if (!searches) return answerFromTable(steps);
+  if (!searches) return steps.eachQuestion(answerFromTable);
   const path = toolbox.hasBuiltIn(WRITE_FILE) && !read_only ? documentAskedBy(words) : undefined;
-  const routine = new FolderRoutine(steps);
-  if (path) return /\.(docx|md|txt)$/i.test(path) ? routine.save(path) : undefined;
-  return needsMoreThanPassages(words) ? undefined : routine.answer();
+  if (path) return /\.(docx|md|txt)$/i.test(path) ? new FolderRoutine(steps).save(path) : undefined;
+  return needsMoreThanPassages(words)
+    ? undefined
+    : steps.eachQuestion((one) => new FolderRoutine(one).answer());
 }

@@ -1,19 +1,32 @@
 import type { Question } from '../../conversation';
 import type { Done } from '../../tools/progress';
-import type { TaskParts } from '../strategy';
+import type { Answer, TaskParts } from '../strategy';
 import { frameOf, lastTurns } from './prompt';
-import { standsAlone } from './request';
+import { questionsIn, standsAlone } from './request';
 
 /** What the routines over a folder are made of. Their skill calls are steps that no model chose. */
 export class RoutineSteps {
   /** Those whose results an answer may cite. */
   readonly calls: Done[] = [];
-  private count = 0;
 
   constructor(
     readonly task: TaskParts,
     readonly request: string,
+    /** Shared by the questions of one request. */
+    private readonly made = { calls: 0 },
   ) {}
+
+  /** One search or query cannot serve two questions, so each is answered as if it had been asked alone. */
+  async eachQuestion(answer: (steps: RoutineSteps) => Promise<Answer>): Promise<Answer> {
+    const answers: Answer[] = [];
+    for (const question of questionsIn(this.request))
+      answers.push(await answer(new RoutineSteps(this.task, question, this.made)));
+    return {
+      text: answers.map(({ text }) => text).join('\n\n'),
+      cutShort: answers.some(({ cutShort }) => cutShort),
+      byMuster: answers.every(({ byMuster }) => byMuster),
+    };
+  }
 
   ask(material: string[], order: string, { format }: Pick<Question, 'format'> = {}) {
     const frame = () => frameOf(this.task, material, order, format === undefined);
@@ -22,7 +35,7 @@ export class RoutineSteps {
 
   async call(name: string, given: object): Promise<Done> {
     const call = { name, arguments: given };
-    const done = { ...call, outcome: await this.task.toolbox.runUnasked(`f${this.count++}`, call) };
+    const done = { ...call, outcome: await this.task.toolbox.runUnasked(`f${this.made.calls++}`, call) };
     this.calls.push(done);
     return done;
   }

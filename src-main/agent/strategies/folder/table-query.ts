@@ -31,7 +31,7 @@ export async function queryFor(
   table: TablePlace,
   { shown, hints, conditions }: Terms,
   more = '',
-): Promise<{ sql: string; material: string } | undefined> {
+): Promise<{ sql: string; result: string; material: string } | undefined> {
   const material = [...steps.lastTurn(), `The first rows of the table "data":\n${shown}`];
   const order = [
     `Question: ${steps.request}\nWrite the SQLite query that answers it from all rows, with FROM data and the columns above.`,
@@ -54,7 +54,8 @@ export async function queryFor(
       material.push(`This query was wrong, since it gives many figures and not their SUM: ${sql}`);
       continue;
     }
-    if (succeeded(outcome) && !foundNothing(result)) return { sql, material: `${sql}\ngave:\n${result}` };
+    if (succeeded(outcome) && !foundNothing(result))
+      return { sql, result, material: `${sql}\ngave:\n${result}` };
     material.push(`This query was wrong: ${sql}\n${result}`);
   }
   return undefined;

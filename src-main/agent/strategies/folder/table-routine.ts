@@ -9,6 +9,7 @@ import { withoutTemplateTags } from '../../tools/text-calls';
 import { pathsIn } from '../../tools/file-names';
 import { ASKS_FOR_CHART, TABLE } from '../constrained/tables';
 import type { Answer } from '../strategy';
+import { keepsToResult } from './figure-check';
 import { asksWhatItHolds, chartKindIn } from './request';
 import type { RoutineSteps } from './steps';
 import { type TablePlace, lookAt, queryFor } from './table-query';
@@ -50,10 +51,14 @@ async function tablePath(steps: RoutineSteps): Promise<string | undefined> {
   return oneOf(steps, 'file', attached.find((paths) => paths.length > 0) ?? known);
 }
 
-async function materialFor(steps: RoutineSteps): Promise<string> {
+/** With the `result` of its query, if it has one. */
+async function materialFor(steps: RoutineSteps): Promise<{ material: string; result?: string }> {
   const { request, task } = steps;
   const path = await tablePath(steps);
-  if (!path) return 'There is no table here. The user can attach a CSV or Excel file, or choose its folder.';
+  if (!path)
+    return {
+      material: 'There is no table here. The user can attach a CSV or Excel file, or choose its folder.',
+    };
   let table: TablePlace = { path };
   let look = await lookAt(steps, table);
   const sheets = [/^\[From .*, sheet (".*"), which/m, /^\[Other sheets, .*?: (".*")\.\]$/m].flatMap(
@@ -63,16 +68,19 @@ async function materialFor(steps: RoutineSteps): Promise<string> {
   const sheet = first === undefined ? undefined : await oneOf(steps, 'sheet', [first, ...others]);
   if (sheet !== first) look = await lookAt(steps, (table = { path, sheet }));
   const draws = task.toolbox.hasBuiltIn(DRAW_CHART) && ASKS_FOR_CHART.test(request);
-  if (!look.ok || (asksWhatItHolds(request) && !draws)) return look.text;
+  if (!look.ok || (asksWhatItHolds(request) && !draws)) return { material: look.text };
   const found = await queryFor(steps, table, termsOf(request, look.text), draws ? FOR_CHART : '');
-  if (!found) return `The figures in ${fileNameOf(table)} could not be worked out.`;
-  if (!draws) return found.material;
+  if (!found) return { material: `The figures in ${fileNameOf(table)} could not be worked out.` };
+  if (!draws) return found;
   const { outcome } = await steps.call(DRAW_CHART, { ...table, sql: found.sql, kind: chartKindIn(request) });
-  return `${found.material}\n${succeeded(outcome) ? 'The user sees a chart of this.' : `No chart could be drawn. ${plainResultText(outcome)}`}`;
+  const drawn = succeeded(outcome)
+    ? 'The user sees a chart of this.'
+    : `No chart could be drawn. ${plainResultText(outcome)}`;
+  return { ...found, material: `${found.material}\n${drawn}` };
 }
 
 export async function answerFromTable(steps: RoutineSteps): Promise<Answer> {
-  const material = [await materialFor(steps)];
+  const { material, result } = await materialFor(steps);
   const hasChart = steps.calls.some(({ name, outcome }) => name === DRAW_CHART && succeeded(outcome));
   // Unasked, it would rank the figures, and wrongly. The chart has them.
   const wanted =
@@ -80,6 +88,13 @@ export async function answerFromTable(steps: RoutineSteps): Promise<Answer> {
       ? 'Say in one short sentence what the chart is of. Give no figure, and compare nothing.'
       : 'Answer in one or two sentences, with what the text above says about it.';
   const order = `Question: ${steps.request}\n${wanted}`;
-  const { text, reply } = await steps.ask([...steps.lastTurn(), ...material], order);
-  return { text: steps.withKnownCurrency(withoutTemplateTags(text), material), cutShort: reply.cut_short };
+  const earlier = steps.lastTurn();
+  // Without the turn before, it has nothing else to take a figure from.
+  for (const shown of earlier.length > 0 ? [[...earlier, material], [material]] : [[material]]) {
+    const { text, reply } = await steps.ask(shown, order);
+    const said = steps.withKnownCurrency(withoutTemplateTags(text), [material]);
+    if (!result || keepsToResult(said, result, [steps.request, ...shown]))
+      return { text: said, cutShort: reply.cut_short };
+  }
+  return { text: `The query gave:\n\n${result}`, byMuster: true };
 }

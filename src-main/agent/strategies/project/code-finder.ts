@@ -66,6 +66,15 @@ export class CodeFinder {
     return found;
   }
 
+  /** A function of the file, beside which a new one can stand: the last of its first lines. None, if it has `name`. */
+  async hostIn(path: string, name: string): Promise<Code[]> {
+    const functions = definitionsIn(await this.lines(path, 1, 2 * WINDOW_LINES)).filter(
+      (one) => !indentOf(one.text) && !isClass(one) && one.text.includes('\n'),
+    );
+    const found = await this.named([name, ...functions.slice(-1).map((one) => one.name)], path);
+    return this.defined.has(name) ? [] : found.filter((one) => one.path === path).slice(0, 1);
+  }
+
   /** `first`, then what `names` stand for, then what those use, as far as there is room. The likeliest stand first. `hints` may name their files. */
   async around(first: Code[], names: string[], hints: string): Promise<Code[]> {
     const found: Code[] = [];

@@ -14,7 +14,7 @@ import { askKind } from './closed-questions';
 import { type Code, CodeFinder } from './code-finder';
 import { namesIn, namesInCode, reindented } from './definitions';
 import { showStage } from './progress';
-import { callSpelledOut, kindOf, speaksOfFault } from './request-kind';
+import { callSpelledOut, functionAskedBy, kindOf, speaksOfFault } from './request-kind';
 import { type Edit, bypassedBy, editsFor, gistOf, importEdit, importsFor } from './rewrite';
 import { shortFrame } from '../short-prompt';
 import { type Failure, inWords, readFailure } from './test-failure';
@@ -33,6 +33,8 @@ type TestRun = Failure | 'passed' | 'none';
 interface Subject {
   code: Code[];
   failure?: string;
+  /** The name of a function that is to be added beside it. */
+  adds?: string;
 }
 
 function shown({ code, failure }: Subject): string {
@@ -73,6 +75,8 @@ export class Repair {
       if (outcome.kind === 'error') throw new ProblemError(outcome.problem);
       return this.report(await this.test(), resultText(outcome));
     }
+    const added = await this.addFunction();
+    if (added) return added;
     const byWords = kindOf(request);
     const kind = byWords ?? (await askKind(task, request));
     if (kind === 'chore') return undefined;
@@ -98,11 +102,29 @@ export class Repair {
     }
     if (this.isRevision && typeof tests === 'string')
       fail('nothing_changed', 'Nothing more was found to change, so the first change stands.');
+    return this.giveUp(tests);
+  }
+
+  /** Undefined unless the request names a new function, and a file that has others. */
+  private async addFunction(): Promise<Answer | undefined> {
+    const { task, finder } = this;
+    const wanted =
+      this.isRevision || task.connection.brief.read_only ? undefined : functionAskedBy(this.request);
+    const code = wanted ? await finder.hostIn(wanted.path, wanted.name) : [];
+    if (!wanted || code.length === 0) return undefined;
+    await this.show('test', 'vr0');
+    const before = await this.test();
+    await this.show('change', task.conversation.nextId);
+    const tests = await this.improve({ code, adds: wanted.name }, before);
+    return tests ? this.report(tests) : this.giveUp(before);
+  }
+
+  private async giveUp(tests: TestRun): Promise<never> {
     const changed =
       this.kept.length > 0 ? `${this.describeKept()} Fewer tests fail.` : 'The files are as they were.';
     const cause = typeof tests === 'string' ? '' : ` The tests still fail: ${clipped(tests.message)}`;
     const message = `No change that works was found in ${counted(this.tries, 'attempt')}. ${changed}${cause}`;
-    await task.connection.warn('verify_failed', message);
+    await this.task.connection.warn('verify_failed', message);
     return fail('verify_failed', message, { hint: 'Say which function is at fault, or use a larger model.' });
   }
 
@@ -154,7 +176,7 @@ export class Repair {
    * it is first asked only for the cause. It keeps to its first guess, so later tries go to the places not yet `tried`.
    */
   private async write(
-    { code, failure }: Subject,
+    { code, failure, adds }: Subject,
     tried: (Code | undefined)[],
     suspect?: Code,
   ): Promise<string> {
@@ -189,7 +211,10 @@ export class Repair {
     tried.push(target);
     const what = target ? `\`${target.name}\`` : 'the function that must change';
     const { text, reply } = await conversation.ask({
-      frame: () => frame(`[Write ${what}, corrected and whole, in one fenced block. No comments, no tests.]`),
+      frame: () =>
+        frame(
+          `[Write ${adds ? `only the new function \`${adds}\`,` : `${what}, corrected and`} whole, in one fenced block. No comments, no tests.]`,
+        ),
       purpose: 'argument',
       stop: AFTER_BLOCK,
       maxTokens: CODE_TOKENS,
@@ -216,6 +241,9 @@ export class Repair {
           )
         : undefined;
       if (suspect) continue;
+      const lacksNew =
+        subject.adds && !edits.some(({ new_text }) => namesInCode(new_text).includes(subject.adds!));
+      if (lacksNew) continue;
       const imports = importsFor(subject.code, edits, written, subject.failure);
       const gist = [...edits.map(({ new_text }) => gistOf(new_text)), ...imports.values()].join('\n');
       if (tried.has(gist)) continue;

@@ -1,0 +1,59 @@
+// A small model is done once it has done a part. So before it is asked whether it is, it is led to what its user has
+// plainly ordered and is still missing.
+import { USER } from '../../../protocol/hiacp';
+import { RUN_TEST } from '../../../domain/run/verify';
+import { orderedAgents, ordersRunning, savingOrderIn } from '../../orders';
+import { isCodeFile } from '../../tools/file-names';
+import { ASK } from '../../tools/names';
+import { filesOf } from '../../tools/progress';
+import { allFailed } from '../../tools/results';
+import type { TaskParts } from '../strategy';
+import { type Decided, ask, requestOf } from './ask';
+import { planSchema } from './decision';
+import type { Menu } from './menu';
+import { howToRun, whatOf } from './questions';
+
+type NextStep = (() => Promise<Decided>) | undefined;
+
+const wasAsked = ({ toolbox }: TaskParts, { id }: { id: string }): boolean =>
+  toolbox.progress.calls.some(({ teammate }) => teammate?.id === id);
+
+function askNamedTeammate(task: TaskParts, { teammates }: Menu): NextStep {
+  const next = orderedAgents(task.assignment.task, task.connection.brief.delegates).find(
+    (mate) => teammates.includes(mate) && !wasAsked(task, mate),
+  );
+  if (!next) return undefined;
+  const menu = { teammates: [next], tools: [] };
+  return () => ask(task, whatOf(menu, requestOf(task)), planSchema(menu));
+}
+
+/** A lead gives the saving to whoever wrote the text. One who can save is given the user's own words. */
+function haveItSaved(task: TaskParts, { teammates }: Menu): NextStep {
+  const order = savingOrderIn(task.assignment.task);
+  const able = task.connection.brief.delegates.filter(({ skills }) => skills.includes('write_file'));
+  const saver = able.find((mate) => teammates.includes(mate) && task.toolbox.progress.shares(mate));
+  if (!order || !saver || task.toolbox.hasBuiltIn('write_file') || able.some((mate) => wasAsked(task, mate)))
+    return undefined;
+  const calls = [{ name: ASK, arguments: { target_agent_id: saver.id, task: order } }];
+  return async () => ({ stepId: 'save', calls, planned: true });
+}
+
+function runSavedCode(task: TaskParts, { tools }: Menu): NextStep {
+  const { calls } = task.toolbox.progress;
+  const code = calls.flatMap(filesOf).findLast(isCodeFile);
+  const menu = { teammates: [], tools: tools.filter(({ name }) => name === 'run_command') };
+  const hasTried = calls.some(({ name }) => name === 'run_command' || name === RUN_TEST);
+  if (!code || hasTried || task.verifier || menu.tools.length === 0 || !ordersRunning(task.assignment.task))
+    return undefined;
+  return () => ask(task, howToRun(menu, code), planSchema(menu));
+}
+
+export async function meetOrder(task: TaskParts, menu: Menu): Promise<Decided | undefined> {
+  if (task.connection.request.sender_id !== USER || allFailed(task.toolbox.progress.lastRound))
+    return undefined;
+  const next = askNamedTeammate(task, menu) ?? haveItSaved(task, menu) ?? runSavedCode(task, menu);
+  if (!next) return undefined;
+  // What the user has added since may take the order back, and is for the model to weigh.
+  task.conversation.catchUp();
+  return requestOf(task).length > 1 ? undefined : next();
+}
