@@ -109,10 +109,17 @@ test('saving goes to a teammate who can save, in the user’s words', async () =
         : [call('write_file', { path: 'poem.txt', content: 'Rain falls.' })];
     },
   );
-  await team.run('Write a poem, then save it as poem.txt.', { allow: ['*'] });
+  const { chat_id } = await team.run('Write a poem, then save it as poem.txt.', { allow: ['*'] });
   expect(team.callsOf('coder')[0]!.prompt).toMatch(/From writer:\nRain falls[^]*save it as poem\.txt/);
   expect(offered(team.callsOf('coder'))[0]!.tools).toEqual(['write_file']);
   expect(readdirSync(team.workspace)).toEqual(['poem.txt']);
+
+  const before = team.callsOf('writer').length;
+  await team.run('Please save the poem as rain.txt.', { chat_id, allow: ['*'] });
+  expect(team.callsOf('coder').at(-1)!.prompt).toMatch(
+    /rain\.txt\n\nCopy it as it stands:\n```\nRain falls\./,
+  );
+  expect(team.callsOf('writer')).toHaveLength(before);
 });
 
 test.each([

@@ -85,7 +85,7 @@ test.each([
     { parameters: 3e9, files: SALES },
   );
   const { chat_id } = await team.run('What is the total for Rome?');
-  expect((await team.run('And for Oslo?', { chat_id })).answer).toMatch(wanted);
+  expect((await team.run('And is that of Oslo less?', { chat_id })).answer).toMatch(wanted);
 });
 
 test('each of two questions has a query of its own', async () => {
@@ -96,4 +96,18 @@ test('each of two questions has a query of its own', async () => {
   );
   const { answer } = await team.run('What is the total for Rome, and what is the overall total?');
   expect(answer).toBe('It is 560.\n\nIt is 910.');
+});
+
+test('the same question of something else is answered without the turn before', async () => {
+  const team = await startTeam(
+    { agents: DATA.agents },
+    ({ body, prompt }) => (body.format ? sumAt(prompt) : `It is ${resultIn(prompt)}.`),
+    { parameters: 3e9, files: SALES },
+  );
+  const { chat_id } = await team.run('What is the total for Rome?');
+  expect((await team.run('And for Oslo?', { chat_id })).answer).toBe('It is 350.');
+  expect(team.model.calls.slice(-2).map(({ prompt }) => prompt.includes('Asked earlier'))).toEqual([
+    true,
+    false,
+  ]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { orderedAgents, ordersSaving } from './orders';
+import { orderedAgents, ordersOnlySaving, ordersSaving } from './orders';
 
 const TEAM = [
   { id: 'coder', name: 'Coder' },
@@ -47,4 +47,13 @@ test.each([
   ['Write a poem, but do not save it.', false],
 ])('whether %j orders saving', (request, orders) => {
   expect(ordersSaving(request)).toBe(orders);
+});
+
+test.each([
+  ['You didn’t save it. Please save the poem as poem.txt.', true],
+  ['Save a script that adds, as add.py.', false],
+  ['Save the population of France as people.txt.', false],
+  ['Shorten it. Save it as short.txt.', false],
+])('whether %j orders only that what is there be saved', (request, only) => {
+  expect(ordersOnlySaving(request)).toBe(only);
 });

@@ -21,6 +21,7 @@ const SAVE = new RegExp(
   String.raw`${CLAUSE}(?<order>save (?:(?:it|them|that|this)(?:(?: (?:as|in|to) a(?: \w+)? file)?(?=[.,!?]|$| and\b))|(?:it|them|that|this|the(?: \w+){1,3}) (?:as|in|to) \S+\.\w{1,4}\b))|^(?:please,? )?(?<whole>save an? (?:\w+ ){0,3}(?:${WORK})\b.*)`,
   'i',
 );
+const SAVE_EXISTING = /^(please,? )?save (it|them|that|this|the \w+) (as|in|to) /i;
 const RUN = new RegExp(
   String.raw`${CLAUSE}(?:(?:test|run|try) it(?=[.,!?]|$| (?:and|with|on|out)\b)|check that it works)`,
   'i',
@@ -59,6 +60,9 @@ export function savingOrderIn(request: string): string | undefined {
 }
 
 export const ordersSaving = (request: string): boolean => savingOrderIn(request) !== undefined;
+/** Whether it orders nothing but to save what is there already. */
+export const ordersOnlySaving = (request: string): boolean =>
+  ordersSaving(request) && unconditional(request.trim()).every((one) => SAVE_EXISTING.test(one));
 export const ordersRunning = (request: string): boolean => ordersIn(request).some((one) => RUN.test(one));
 /** It asks to be told, and for nothing to be done. */
 export const asksHowTo = (request: string): boolean => HOW_TO.test(request);

@@ -13,7 +13,7 @@ import { USER } from '../../../protocol/hiacp';
 import type { JsonSchema, ToolSpec } from '../../../protocol/team/model';
 import { DRAW_CHART } from '../../../protocol/team/skill';
 import { READ_MORE } from '../../context/budget';
-import { asksHowTo, ordersSaving, unconditional } from '../../orders';
+import { asksHowTo, ordersOnlySaving, ordersSaving, unconditional } from '../../orders';
 import { ASK, HANDOFF } from '../../tools/names';
 import type { Done, Progress } from '../../tools/progress';
 import { resultText, succeeded } from '../../tools/results';
@@ -230,7 +230,6 @@ const SAVING = /\b(save|store)\b|\b(write|put)\b.{0,80}(?<!according) (in)?to /i
 const ordersAFile = (instructions: string): boolean =>
   unconditional(instructions).some((sentence) => SAVING.test(sentence) && pathsIn(sentence).length > 0);
 
-const BEGINS_BY_SAVING = /^(please,? )?save /i;
 const ORDERS_A_COMMAND = /^((please|now|just|(can|could|would) you),? )*(run|execute) (?!through|me\b|by\b)/i;
 
 /** The task, without the attached files that have been read for it. */
@@ -262,8 +261,7 @@ export function firstMenu({ teammates, tools }: Menu, task: TaskParts): Menu | u
   const named = fileNamesIn(withoutAttached(task));
   const inTask = named.length > 0;
   const writer = tools.filter(({ name }) => name === 'write_file');
-  const onlySaves =
-    named.length === 1 && BEGINS_BY_SAVING.test(assignment.task) && ordersSaving(assignment.task);
+  const onlySaves = named.length === 1 && ordersOnlySaving(assignment.task.split('\n\n')[0] ?? '');
   if (onlySaves && writer.length > 0) return { teammates: [], tools: writer };
   if (inTask && reader.length > 0) return { teammates, tools: reader };
   const asked = tools.filter(({ name }) => name.includes('_') && orders(assignment.task, name));

@@ -1,5 +1,6 @@
 // What a model is asked in constrained mode. A small model answers a closed question at the end of its prompt far
 // better than it follows a rule at the start. No later prompt has the question, so the model never imitates it.
+import { posix } from 'node:path';
 import { clipped, someOf } from '../../../domain/words/figures';
 import { sentencesOf } from '../../../domain/words/sentences';
 import { asksForCode, orderedAgents } from '../../orders';
@@ -114,7 +115,10 @@ export function whatOf(menu: Menu, request: string[]): string {
 }
 
 export function howToRun(menu: Menu, path: string): string {
-  return `[${path} has not been run. Give one short command that tries it out on an example. Reply as {"steps": ${stepForms(menu)}}.]`;
+  const module = posix.basename(path).replace(/\.py$/, '');
+  // Unled, it runs a file that only defines a function, and takes the silence for success.
+  const form = path.endsWith('.py') ? `, such as python3 -c "import ${module}; print(${module}....)"` : '';
+  return `[${path} has not been run. Give one short command that calls its code on an example and prints the result${form}. Reply as {"steps": ${stepForms(menu)}}.]`;
 }
 
 export function whatInstead(menu: Menu, request: string[]): string {

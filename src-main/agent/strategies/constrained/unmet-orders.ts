@@ -1,8 +1,9 @@
 // A small model is done once it has done a part. So before it is asked whether it is, it is led to what its user has
 // plainly ordered and is still missing.
-import { USER } from '../../../protocol/hiacp';
 import { RUN_TEST } from '../../../domain/run/verify';
-import { orderedAgents, ordersRunning, savingOrderIn } from '../../orders';
+import { fenced } from '../../../domain/words/prose';
+import { USER } from '../../../protocol/hiacp';
+import { orderedAgents, ordersOnlySaving, ordersRunning, savingOrderIn } from '../../orders';
 import { isCodeFile } from '../../tools/file-names';
 import { ASK } from '../../tools/names';
 import { filesOf } from '../../tools/progress';
@@ -27,15 +28,27 @@ function askNamedTeammate(task: TaskParts, { teammates }: Menu): NextStep {
   return () => ask(task, whatOf(menu, requestOf(task)), planSchema(menu));
 }
 
-/** A lead gives the saving to whoever wrote the text. One who can save is given the user's own words. */
-function haveItSaved(task: TaskParts, { teammates }: Menu): NextStep {
+/** A lead gives the saving to whoever wrote the text. One who can save is given the user's own words, and any `text`. */
+function savingByTeammate(task: TaskParts, { teammates }: Menu, text?: string): Decided | undefined {
   const order = savingOrderIn(task.assignment.task);
   const able = task.connection.brief.delegates.filter(({ skills }) => skills.includes('write_file'));
-  const saver = able.find((mate) => teammates.includes(mate) && task.toolbox.progress.shares(mate));
+  const saver = able.find((mate) => teammates.includes(mate) && (mate.share_context ?? !mate.outside));
   if (!order || !saver || task.toolbox.hasBuiltIn('write_file') || able.some((mate) => wasAsked(task, mate)))
     return undefined;
-  const calls = [{ name: ASK, arguments: { target_agent_id: saver.id, task: order } }];
-  return async () => ({ stepId: 'save', calls, planned: true });
+  const asked = text === undefined ? order : `${order}\n\nCopy it as it stands:\n${fenced(text)}`;
+  return {
+    stepId: 'save',
+    calls: [{ name: ASK, arguments: { target_agent_id: saver.id, task: asked } }],
+    planned: true,
+  };
+}
+
+/** Teammates do not see the chat. Told only to "save it", they would make up a text. */
+export function saveLastAnswer(task: TaskParts, menu: Menu): Decided | undefined {
+  const { brief, request } = task.connection;
+  const answer = brief.history.at(-1)?.answer;
+  const applies = answer && request.sender_id === USER && ordersOnlySaving(task.assignment.task);
+  return applies ? savingByTeammate(task, menu, answer) : undefined;
 }
 
 function runSavedCode(task: TaskParts, { tools }: Menu): NextStep {
@@ -51,7 +64,8 @@ function runSavedCode(task: TaskParts, { tools }: Menu): NextStep {
 export async function meetOrder(task: TaskParts, menu: Menu): Promise<Decided | undefined> {
   if (task.connection.request.sender_id !== USER || allFailed(task.toolbox.progress.lastRound))
     return undefined;
-  const next = askNamedTeammate(task, menu) ?? haveItSaved(task, menu) ?? runSavedCode(task, menu);
+  const saving = savingByTeammate(task, menu);
+  const next = askNamedTeammate(task, menu) ?? (saving && (async () => saving)) ?? runSavedCode(task, menu);
   if (!next) return undefined;
   // What the user has added since may take the order back, and is for the model to weigh.
   task.conversation.catchUp();

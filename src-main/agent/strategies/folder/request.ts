@@ -42,6 +42,10 @@ export const asksWhatItHolds = (request: string): boolean =>
 /** A search gives too little of a document for it. */
 export const needsMoreThanPassages = (request: string): boolean => OTHER_WORK.test(request);
 export const refersBack = (request: string): boolean => REFERS_BACK.test(request);
+/** It is the last question again, of something else. */
+export const asksTheSame = (request: string): boolean =>
+  /^\W*(and( (in|for|at|on|from|with|by))?|(and )?(what|how) about)( [^\s?]+){1,3}\W*$/i.test(request) &&
+  !/\b(it|that|this|them|both|together|difference|compared?|why|how (much|many))\b/i.test(request);
 export const addsUp = (request: string): boolean => ADDS_UP.test(request);
 /** A sentence in a document may answer it as well as a table. */
 export const mayCount = (request: string): boolean => COUNTS.test(request);

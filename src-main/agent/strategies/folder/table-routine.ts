@@ -10,7 +10,7 @@ import { pathsIn } from '../../tools/file-names';
 import { ASKS_FOR_CHART, TABLE } from '../constrained/tables';
 import type { Answer } from '../strategy';
 import { keepsToResult } from './figure-check';
-import { asksWhatItHolds, chartKindIn } from './request';
+import { asksTheSame, asksWhatItHolds, chartKindIn } from './request';
 import type { RoutineSteps } from './steps';
 import { type TablePlace, lookAt, queryFor } from './table-query';
 import { termsOf } from './table-terms';
@@ -87,8 +87,12 @@ export async function answerFromTable(steps: RoutineSteps): Promise<Answer> {
     hasChart && !steps.request.includes('?')
       ? 'Say in one short sentence what the chart is of. Give no figure, and compare nothing.'
       : 'Answer in one or two sentences, with what the text above says about it.';
-  const order = `Question: ${steps.request}\n${wanted}`;
-  const earlier = steps.lastTurn();
+  // It cannot make out "And in May?", with the turn before or without.
+  const isAgain = result !== undefined && asksTheSame(steps.request);
+  const order = isAgain
+    ? `Say in one short sentence what the result is (${steps.request}). Begin with "For".`
+    : `Question: ${steps.request}\n${wanted}`;
+  const earlier = isAgain ? [] : steps.lastTurn();
   // Without the turn before, it has nothing else to take a figure from.
   for (const shown of earlier.length > 0 ? [[...earlier, material], [material]] : [[material]]) {
     const { text, reply } = await steps.ask(shown, order);
