@@ -132,6 +132,14 @@ test('chats are kept and worked in, in three layouts and from the home view', as
     await expectAccessible(page, { strict: true });
   });
 
+  await test.step('the one draft that the first release kept is not lost', async () => {
+    await page.evaluate(() => localStorage.setItem('muster.draft', 'Half a thought'));
+    await page.reload();
+    await leaveHome(app);
+    await expect(field(page, 'Message')).toHaveValue('Half a thought');
+    await field(page, 'Message').fill('');
+  });
+
   await test.step('the app opens on what waits, and remembers the layout', async () => {
     await quit(app);
     const { page: again } = await driver.launchToHome(model.url);

@@ -120,9 +120,13 @@ test('a revision may credit the teammate that its first try asked', async () => 
 test.each([
   ['writer', 'pm: No file was saved. The reply says otherwise.'],
   ['coder', undefined],
+  ['editor', undefined],
 ])('in a later turn, a lead that asked the %s says that the file is saved', async (asked, warning) => {
   const team = await startTeam(
-    { agents: ['pm', 'writer', { id: 'coder', skills: ['write_file'] }], edges: ['pm>writer', 'pm>coder'] },
+    {
+      agents: ['pm', 'writer', 'editor', { id: 'coder', skills: ['write_file'] }],
+      edges: ['pm>writer', 'pm>coder', 'pm>editor', { from: 'editor', to: 'coder', kind: 'next' }],
+    },
     ({ agent, task, results }) => {
       if (agent !== 'pm' || !task.includes('poem.txt')) return 'Rain falls.';
       return results.length === 0 ? [ask(asked, 'Save it')] : 'I saved it as poem.txt.';

@@ -191,3 +191,19 @@ test('a small model is led to a cited answer, an exact total and a Word file, an
   await team.run('Save that as notes.md.', { chat_id, allow: ['*'] });
   expect(readdirSync(team.workspace)).toEqual(expect.arrayContaining(['Notes.md', 'notes-2.md']));
 });
+
+test('a second question keeps its passage, although a table answers the first', async () => {
+  const team = await startTeam(
+    { agents: FOLDER.agents },
+    ({ body }) => (body.format ? '{"sql": "SELECT sum(amount) FROM data"}' : 'It is 30.'),
+    {
+      parameters: 3e9,
+      files: {
+        'work/sales.csv': 'Region,Amount\nNorth,10\nNorth,20\n',
+        'work/travel.md': 'Taxis are not refunded.',
+      },
+    },
+  );
+  await team.run('What is the total amount of sales for the region North, and are taxis paid?');
+  expect(team.model.calls.at(-1)!.prompt).toMatch(/Taxis are not refunded[^]*gave:/);
+});

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { orderedAgents, ordersOnlySaving, ordersSaving } from './orders';
+import { orderedAgents, ordersOnlySaving, ordersRunning, ordersSaving } from './orders';
 
 const TEAM = [
   { id: 'coder', name: 'Coder' },
@@ -43,6 +43,9 @@ test.each([
   ['Ask for a poem, then save it as poem.txt.', true],
   ['You didn’t save it. Please save the poem as poem.txt.', true],
   ['Save a tenth of 2400 euros each month: how much is that after a year?', false],
+  ['Save it as "story.txt".', true],
+  ['Save a haiku about rain as rain.txt.', true],
+  ['Write a guide on how to brew tea, and save it.', true],
   ['Could you write a haiku and save it?', true],
   ['Write a poem, but do not save it.', false],
 ])('whether %j orders saving', (request, orders) => {
@@ -53,7 +56,17 @@ test.each([
   ['You didn’t save it. Please save the poem as poem.txt.', true],
   ['Save a script that adds, as add.py.', false],
   ['Save the population of France as people.txt.', false],
+  ['Write a poem that does not rhyme. Save it as poem.txt.', false],
+  ['Save this as notes.txt: buy milk.', false],
+  ['Save the code as add.py and run it.', false],
   ['Shorten it. Save it as short.txt.', false],
 ])('whether %j orders only that what is there be saved', (request, only) => {
   expect(ordersOnlySaving(request)).toBe(only);
 });
+
+test.each([
+  ['Write f in f.py, then test it.', true],
+  ['Write clean.py. I will review and run it.', false],
+  ['Write clean.py, but do not go and run it.', false],
+  ['Write clean.py, and run it only if I say so.', false],
+])('whether %j orders a run', (request, orders) => expect(ordersRunning(request)).toBe(orders));

@@ -7,10 +7,11 @@ const CODE =
   /\b(in|an?|small|short) (python|javascript|typescript|java|rust|sql|bash)\b|\b(write|give|show|save)\b[^.?!]{0,40}\b(code|script|function|program)\b/i;
 
 /** What stands in quotes or after a colon is material, such as a text to translate. */
-const MATERIAL = /"[^"]*"|“[^”]*”|:\s[^]*/g;
-/** From these words on, a sentence orders nothing. */
+const MATERIAL = /"[^"]*"|“[^“”]*”|:\s[^]*/g;
+const QUOTED_PATH = /["“'`]([\w./-]{1,200}\.\w{1,4})["”'`]/g;
+/** From these words on, a sentence orders nothing. What follows "how" ends at the next main clause. */
 const NO_ORDER =
-  /(\b(not|cannot|never|no need|unless|if|avoid|rather than|instead of|how|why|did)\b|n['’]t\b).*/i;
+  /(\b(not|cannot|never|no need|unless|if|avoid|rather than|instead of|why|did|(I|we)(['’]ll| will| can| shall))\b|n['’]t\b).*|\bhow\b.*?(?=, (and|then)\b|$)/gi;
 const CONDITION = /\b(only (if|when)|unless|if (needed|necessary|you))\b/i;
 /** Where an imperative can stand. */
 const CLAUSE = String.raw`(?:^\W{0,9}|[,;] |\b(?:and|then|please|now|first|also|(?:can|could|would|will) you|you to) )`;
@@ -18,10 +19,12 @@ const CLAUSE = String.raw`(?:^\W{0,9}|[,;] |\b(?:and|then|please|now|first|also|
 const WORK = 'script|program|function|file|note|list|table|copy|summary|report|draft|letter|poem';
 /** Anything but the work itself is more likely money, or what the wanted code is to save. */
 const SAVE = new RegExp(
-  String.raw`${CLAUSE}(?<order>save (?:(?:it|them|that|this)(?:(?: (?:as|in|to) a(?: \w+)? file)?(?=[.,!?]|$| and\b))|(?:it|them|that|this|the(?: \w+){1,3}) (?:as|in|to) \S+\.\w{1,4}\b))|^(?:please,? )?(?<whole>save an? (?:\w+ ){0,3}(?:${WORK})\b.*)`,
+  String.raw`${CLAUSE}(?<order>save (?:(?:it|them|that|this)(?:(?: (?:as|in|to) a(?: \w+)? file)?(?=[.,!?]|$| and\b))|(?:it|them|that|this|the(?: \w+){1,3}) (?:as|in|to) \S+\.\w{1,4}\b))|^(?:please,? )?(?<whole>save an? (?:\w+ ){0,3}(?:(?:${WORK})\b|(?:\w+ ){0,4}as \S+\.\w{1,4}\b).*)`,
   'i',
 );
-const SAVE_EXISTING = /^(please,? )?save (it|them|that|this|the \w+) (as|in|to) /i;
+/** A whole request, after any complaint that it was not done. */
+const SAVE_EXISTING =
+  /^(?:you (?:didn['’]t|did not|forgot to) save [\w ]{1,30}[.!] )?(?:please,? )?save (?:it|them|that|this|the \w+) (?:as|in|to) \S+\.\w{1,4}["”'`]?(?:,? please)?[.!]?$/i;
 const RUN = new RegExp(
   String.raw`${CLAUSE}(?:(?:test|run|try) it(?=[.,!?]|$| (?:and|with|on|out)\b)|check that it works)`,
   'i',
@@ -47,7 +50,7 @@ export const unconditional = (text: string): string[] =>
   sentencesOf(text).filter((sentence) => !NEGATION.test(sentence));
 
 const ordersIn = (request: string): string[] =>
-  sentencesOf(request.replace(MATERIAL, ''))
+  sentencesOf(request.replace(QUOTED_PATH, '$1').replace(MATERIAL, ''))
     .filter((sentence) => !CONDITION.test(sentence))
     .map((sentence) => sentence.replace(NO_ORDER, ''));
 
@@ -61,8 +64,7 @@ export function savingOrderIn(request: string): string | undefined {
 
 export const ordersSaving = (request: string): boolean => savingOrderIn(request) !== undefined;
 /** Whether it orders nothing but to save what is there already. */
-export const ordersOnlySaving = (request: string): boolean =>
-  ordersSaving(request) && unconditional(request.trim()).every((one) => SAVE_EXISTING.test(one));
+export const ordersOnlySaving = (request: string): boolean => SAVE_EXISTING.test(request.trim());
 export const ordersRunning = (request: string): boolean => ordersIn(request).some((one) => RUN.test(one));
 /** It asks to be told, and for nothing to be done. */
 export const asksHowTo = (request: string): boolean => HOW_TO.test(request);

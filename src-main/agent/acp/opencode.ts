@@ -12,7 +12,7 @@ import type { Launch } from './launch';
 
 const MOST_SECONDS = 30;
 /** Its file, or its package as `npx` is given it. */
-const PROGRAM = /(^|[/\\])opencode(-ai)?(@[^/\\]+|\.\w+)?$/i;
+const PROGRAM = /(^|[/\\])opencode[^/\\]*$/i;
 
 const Rule = z.object({ permission: z.string(), pattern: z.string(), action: z.string() });
 type Rule = z.infer<typeof Rule>;
@@ -71,8 +71,9 @@ async function rulesOf({ line, cwd, env }: Launch, signal: AbortSignal): Promise
 export async function withAsking(launch: Launch, args: string[], signal: AbortSignal): Promise<Launch> {
   const { line, env } = launch;
   if (env.OPENCODE_PERMISSION !== undefined) return launch;
-  const at = line.findIndex((word, index) => index >= line.length - args.length - 1 && PROGRAM.test(word));
-  const rules =
-    at >= 0 && args.includes('acp') ? await rulesOf({ ...launch, line: line.slice(0, at + 1) }, signal) : [];
+  const own = line.slice(line.length - args.length - 1, line.lastIndexOf('acp'));
+  const at = args.includes('acp') ? own.findLastIndex((word) => PROGRAM.test(word)) : -1;
+  const probe = { ...launch, line: line.slice(0, line.length - args.length + at) };
+  const rules = at >= 0 ? await rulesOf(probe, signal) : [];
   return { ...launch, env: { ...env, OPENCODE_PERMISSION: asking(rules) } };
 }

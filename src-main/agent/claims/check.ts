@@ -38,6 +38,7 @@ function mayTellOfDeeds(call: Done): boolean {
 const isOfPowerless = ({ teammate }: Done): boolean =>
   teammate !== undefined &&
   teammate.work !== 'acts' &&
+  !teammate.involves_others &&
   teammate.skills.every((name) => BUILT_IN_NAMES.includes(name));
 
 /** Where no command looks like a test, any may have been one. */
@@ -57,11 +58,11 @@ function ruledOut({ toolbox, verifier, assignment, connection }: TaskParts): Dee
   const commands = calls.filter(isCommand);
   const deeds: Deed[] = [];
   const isFirstTurn = history.length === 0 && !assignment.material;
-  const mayBeOfNow = isFirstTurn || (!assignment.material && !assignment.task.includes('?'));
-  const wasToSave =
-    ordersSaving(assignment.task) ||
-    (toolbox.hasBuiltIn('write_file') && ASKS_FOR_A_FILE.test(assignment.task));
-  if (mayBeOfNow && wasToSave && saved.length + commands.length === 0) deeds.push('saved');
+  // In a later turn, it may speak of an earlier one's file, unless it is told to save now.
+  const wasToSave = ordersSaving(assignment.task)
+    ? !assignment.material
+    : isFirstTurn && toolbox.hasBuiltIn('write_file') && ASKS_FOR_A_FILE.test(assignment.task);
+  if (wasToSave && saved.length + commands.length === 0) deeds.push('saved');
   if (telling.length > 0) return deeds;
   if (verifier && !verifier.foundNoTests) return verifier.unmended ? [...deeds, 'passed'] : deeds;
   // Otherwise it may speak of an earlier turn's run, or of the user's own.

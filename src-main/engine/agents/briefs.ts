@@ -2,13 +2,13 @@ import { filesSeenBefore } from '../../domain/files/earlier';
 import { schemaFor } from '../../domain/run/output';
 import { type RunState, membersOf } from '../../domain/run/run-state';
 import type { Task } from '../../domain/run/task';
-import { isStandIn, nameOf, onlyReports, skillsOf } from '../../domain/team/agents';
+import { asksWithoutEdge, isStandIn, nameOf, onlyReports, skillsOf } from '../../domain/team/agents';
 import { subteamOf } from '../../domain/team/subteams';
 import { Journal } from '../../journal/journal';
 import type { Brief, Teammate } from '../../protocol/frames/agent';
 import { MAX } from '../../protocol/limits';
 import { ResolvedModel } from '../../protocol/team/model';
-import type { Agent } from '../../protocol/team/team';
+import { type Agent, EDGE_KINDS } from '../../protocol/team/team';
 import { AgentSetup, ownAccess } from './agent-setup';
 import { ChatHistory, answersUser } from './chat-history';
 import type { AgentHooks } from './hooks';
@@ -46,6 +46,8 @@ function teammates(state: RunState, from: string, kind: 'delegate' | 'handoff'):
       required: kind === 'delegate' && required,
       share_context,
       work: workOf(state, agent),
+      involves_others:
+        asksWithoutEdge(agent) || EDGE_KINDS.some((one) => state.edgesFrom(id, one).length > 0) || undefined,
       outside: agent.remote || isStandIn(agent) || undefined,
     };
   });

@@ -50,6 +50,8 @@ export interface Teammate {
   share_context?: boolean;
   /** It only finds things out, or changes things or asks others, or has nothing but its model. */
   work: 'looks_up' | 'acts' | 'writes';
+  /** Its work may go on to further agents. */
+  involves_others?: boolean;
   /** It runs outside this team's engine. */
   outside?: boolean;
 }

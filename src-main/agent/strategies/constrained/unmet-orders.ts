@@ -4,7 +4,7 @@ import { RUN_TEST } from '../../../domain/run/verify';
 import { fenced } from '../../../domain/words/prose';
 import { USER } from '../../../protocol/hiacp';
 import { orderedAgents, ordersOnlySaving, ordersRunning, savingOrderIn } from '../../orders';
-import { isCodeFile } from '../../tools/file-names';
+import { isCodeFile, pathsIn } from '../../tools/file-names';
 import { ASK } from '../../tools/names';
 import { filesOf } from '../../tools/progress';
 import { allFailed } from '../../tools/results';
@@ -13,6 +13,8 @@ import { type Decided, ask, requestOf } from './ask';
 import { planSchema } from './decision';
 import type { Menu } from './menu';
 import { howToRun, whatOf } from './questions';
+
+const SAVE_STEP = 'save';
 
 type NextStep = (() => Promise<Decided>) | undefined;
 
@@ -35,9 +37,10 @@ function savingByTeammate(task: TaskParts, { teammates }: Menu, text?: string): 
   const saver = able.find((mate) => teammates.includes(mate) && (mate.share_context ?? !mate.outside));
   if (!order || !saver || task.toolbox.hasBuiltIn('write_file') || able.some((mate) => wasAsked(task, mate)))
     return undefined;
-  const asked = text === undefined ? order : `${order}\n\nCopy it as it stands:\n${fenced(text)}`;
+  const how = pathsIn(order).some(isCodeFile) ? 'Take the code from this' : 'Copy it as it stands';
+  const asked = text === undefined ? order : `${order}\n\n${how}:\n${fenced(text)}`;
   return {
-    stepId: 'save',
+    stepId: SAVE_STEP,
     calls: [{ name: ASK, arguments: { target_agent_id: saver.id, task: asked } }],
     planned: true,
   };
@@ -65,7 +68,10 @@ export async function meetOrder(task: TaskParts, menu: Menu): Promise<Decided | 
   if (task.connection.request.sender_id !== USER || allFailed(task.toolbox.progress.lastRound))
     return undefined;
   const saving = savingByTeammate(task, menu);
-  const next = askNamedTeammate(task, menu) ?? (saving && (async () => saving)) ?? runSavedCode(task, menu);
+  const asking = askNamedTeammate(task, menu);
+  // No model call comes before this step, to say what had been read of the inbox.
+  if (!asking && saving && task.connection.recorded(`${SAVE_STEP}.0`)) return saving;
+  const next = asking ?? (saving && (async () => saving)) ?? runSavedCode(task, menu);
   if (!next) return undefined;
   // What the user has added since may take the order back, and is for the model to weigh.
   task.conversation.catchUp();

@@ -22,7 +22,7 @@ test.each([
   ],
   ['What did Oslo cost? Are taxis refunded?', ['What did Oslo cost?', 'Are taxis refunded?']],
   ['Which product sold most, and how many did it sell?'],
-  ['Which product sold most, and how many?'],
+  ['Which product sold most, and how many units were sold?'],
   ['In March, what was sold, and which product sold most?'],
   ['What did Oslo and what did Rome cost together?'],
 ])('the questions of %j', (request, parts = [request]) => expect(questionsIn(request)).toEqual(parts));

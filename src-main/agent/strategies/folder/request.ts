@@ -45,7 +45,9 @@ export const refersBack = (request: string): boolean => REFERS_BACK.test(request
 /** It is the last question again, of something else. */
 export const asksTheSame = (request: string): boolean =>
   /^\W*(and( (in|for|at|on|from|with|by))?|(and )?(what|how) about)( [^\s?]+){1,3}\W*$/i.test(request) &&
-  !/\b(it|that|this|them|both|together|difference|compared?|why|how (much|many))\b/i.test(request);
+  !/\b(it|that|this|them|both|together|difference|compared?|why|is|are|was|were|does|did|how (much|many))\b/i.test(
+    request,
+  );
 export const addsUp = (request: string): boolean => ADDS_UP.test(request);
 /** A sentence in a document may answer it as well as a table. */
 export const mayCount = (request: string): boolean => COUNTS.test(request);
@@ -70,12 +72,23 @@ const LEANS_ON_OTHER =
   /\b(it|its|that|this|these|those|they|them|their|both|same|he|she|his|her|there|then|each|one|other|rest|more|less|difference)\b|^\S+ \S+ (is|are|was|were|in all|in total)\W*$/i;
 const MOST_QUESTIONS = 3;
 
+/** What follows it is about whatever it finds. */
+const ASKS_FOR_A_NAME = /^(which|who)\b/i;
+
+export const hasSeveralQuestions = (request: string): boolean => BETWEEN_QUESTIONS.test(request);
+
 /** The questions of a request that has several, each of which can be answered without the others. Else the request. */
 export function questionsIn(request: string): string[] {
   const parts = request.trim().split(BETWEEN_QUESTIONS);
   const areApart = parts.every(
     (part, at) => WHOLE_QUESTION.test(part) && (at === 0 || !LEANS_ON_OTHER.test(part)),
   );
-  if (parts.length === 1 || parts.length > MOST_QUESTIONS || !areApart) return [request];
+  if (
+    parts.length === 1 ||
+    parts.length > MOST_QUESTIONS ||
+    !areApart ||
+    parts.slice(0, -1).some((part) => ASKS_FOR_A_NAME.test(part))
+  )
+    return [request];
   return parts.map((part) => part.replace(/^./, (letter) => letter.toUpperCase()).replace(/[?.]*$/, '?'));
 }

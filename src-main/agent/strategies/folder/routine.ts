@@ -22,6 +22,7 @@ import {
   addsUp,
   answersWanted,
   documentAskedBy,
+  hasSeveralQuestions,
   mayCount,
   namesSubject,
   needsMoreThanPassages,
@@ -141,7 +142,8 @@ class FolderRoutine {
     if (!spansRows && !terms.namesFigure) return passages;
     const result = look.ok ? await queryFor(this.steps, where, terms) : undefined;
     if (!result && !spansRows) return passages;
-    const prose = found.filter((one, rank) => !TABLE.test(one.path) && (rank < at || most > SHOWN.passages));
+    const wantsMore = most > SHOWN.passages || hasSeveralQuestions(this.request);
+    const prose = found.filter((one, rank) => !TABLE.test(one.path) && (rank < at || wantsMore));
     return [
       ...shown(prose.slice(0, most - 2)),
       result?.material ?? `The figures in ${path} could not be worked out.`,
@@ -167,7 +169,5 @@ export async function answerFromFolder(task: TaskParts): Promise<Answer | undefi
   if (!searches) return steps.eachQuestion(answerFromTable);
   const path = toolbox.hasBuiltIn(WRITE_FILE) && !read_only ? documentAskedBy(words) : undefined;
   if (path) return /\.(docx|md|txt)$/i.test(path) ? new FolderRoutine(steps).save(path) : undefined;
-  return needsMoreThanPassages(words)
-    ? undefined
-    : steps.eachQuestion((one) => new FolderRoutine(one).answer());
+  return needsMoreThanPassages(words) ? undefined : new FolderRoutine(steps).answer();
 }

@@ -12,15 +12,20 @@ export class RoutineSteps {
   constructor(
     readonly task: TaskParts,
     readonly request: string,
+    /** The request's first question, if this is a later one. */
+    readonly first?: string,
     /** Shared by the questions of one request. */
     private readonly made = { calls: 0 },
   ) {}
 
-  /** One search or query cannot serve two questions, so each is answered as if it had been asked alone. */
+  /** One query cannot serve two questions, so each is answered by itself. */
   async eachQuestion(answer: (steps: RoutineSteps) => Promise<Answer>): Promise<Answer> {
     const answers: Answer[] = [];
-    for (const question of questionsIn(this.request))
-      answers.push(await answer(new RoutineSteps(this.task, question, this.made)));
+    const questions = questionsIn(this.request);
+    for (const [at, question] of questions.entries())
+      answers.push(
+        await answer(new RoutineSteps(this.task, question, at > 0 ? questions[0] : undefined, this.made)),
+      );
     return {
       text: answers.map(({ text }) => text).join('\n\n'),
       cutShort: answers.some(({ cutShort }) => cutShort),

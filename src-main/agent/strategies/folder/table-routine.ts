@@ -69,7 +69,12 @@ async function materialFor(steps: RoutineSteps): Promise<{ material: string; res
   if (sheet !== first) look = await lookAt(steps, (table = { path, sheet }));
   const draws = task.toolbox.hasBuiltIn(DRAW_CHART) && ASKS_FOR_CHART.test(request);
   if (!look.ok || (asksWhatItHolds(request) && !draws)) return { material: look.text };
-  const found = await queryFor(steps, table, termsOf(request, look.text), draws ? FOR_CHART : '');
+  const found = await queryFor(
+    steps,
+    table,
+    termsOf(request, look.text, steps.first),
+    draws ? FOR_CHART : '',
+  );
   if (!found) return { material: `The figures in ${fileNameOf(table)} could not be worked out.` };
   if (!draws) return found;
   const { outcome } = await steps.call(DRAW_CHART, { ...table, sql: found.sql, kind: chartKindIn(request) });

@@ -28,3 +28,13 @@ test.each([
   ['Which site weighed least?', /use SUM\. To compare names/],
   ['What is the weight of all but valves, not those?', /^It speaks of `Part` = 'Valve'\. For an amount/],
 ])('the hint for %j', (request, hint) => expect(termsOf(request, LOOK).hints.join(' ')).toMatch(hint));
+
+test.each([
+  ['What was the weight?', ["`Site` = 'New York'", "`Part` = 'Valve'"]],
+  ['What did glass weigh?', ["`Part` = 'Glass'", "`Site` = 'New York'"]],
+  ['Which part weighed most?', ["`Site` = 'New York'"]],
+  ['What was the weight overall?', []],
+])('after a question on valves in New York, %j', (request, conditions) => {
+  const terms = termsOf(request, LOOK, 'How many valves came to New York?');
+  expect(terms.conditions.map(({ sql }) => sql)).toEqual(conditions);
+});

@@ -13,7 +13,10 @@ const AVERAGES = /\b(average|mean|typical\w*)\b/i;
 const WANTS_ROWS = /\b(median|list|show|single|when)\b/i;
 const COMPARES = /\b(which|who|each|per|most|least|top)\b/i;
 
+const OF_ALL_ROWS = /\b(overall|in all|altogether|all time|of all|whole|entire|ever)\b/i;
+
 interface Condition {
+  column: string;
   sql: string;
   /** What any right query has in it. */
   marks: string[];
@@ -61,8 +64,8 @@ function aggregateHint(
   return spansRows && !WANTS_ROWS.test(request) && 'For an amount over many rows, use SUM.';
 }
 
-/** `look` is the result of `query_table` for the first rows. */
-export function termsOf(request: string, look: string): Terms {
+/** `look` is the result of `query_table` for the first rows. The rows that the `first` question picks hold for a later one too. */
+export function termsOf(request: string, look: string, first?: string): Terms {
   const [header = '', , ...rest] = look.split('\n');
   const rows = rest.filter((line) => line.startsWith('|')).map(cellsOfRow);
   const columnsOf = (form: RegExp): string[] =>
@@ -77,7 +80,8 @@ export function termsOf(request: string, look: string): Terms {
     );
     if (marks.length === 0) return line;
     const test = marks.length > 1 ? `IN (${marks.join(', ')})` : `= ${marks[0]}`;
-    conditions.push({ sql: `${quoted(name.replaceAll('""', '"'))} ${test}`, marks });
+    const column = name.replaceAll('""', '"');
+    conditions.push({ column, sql: `${quoted(column)} ${test}`, marks });
     values.push(...marks);
     return '';
   });
@@ -91,10 +95,16 @@ export function termsOf(request: string, look: string): Terms {
     const year = /\b(19|20)\d\d\b/.exec(request)?.[0];
     const month = `${year ? `${year}-` : ''}${String(months[0]).padStart(2, '0')}`;
     conditions.push({
+      column: dates[0]!,
       sql: `strftime('${year ? '%Y-' : ''}%m', ${quoted(dates[0]!)}) = '${month}'`,
       marks: [],
     });
   }
+
+  const isOpen = ({ column }: Condition): boolean =>
+    !conditions.some((own) => own.column === column) && !names(request, column);
+  if (first && !OF_ALL_ROWS.test(request) && !EXCLUDES.test(first))
+    conditions.push(...termsOf(first, look).conditions.filter(isOpen));
 
   const figures = columnsOf(/^-?\d+(\.\d+)?$/)
     .flatMap(wordsOf)

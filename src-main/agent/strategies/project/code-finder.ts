@@ -12,6 +12,9 @@ import type { Failure } from './test-failure';
 const MOST = { names: 40, ofOneName: 2, definitions: 6, chars: 2000, depth: 3, testLines: 10 };
 /** A longer definition would take a small model minutes to write again. */
 const WINDOW_LINES = 60;
+const END_LINES = 20;
+/** In other languages, a function stands inside a class. */
+const ENDS_IN_FUNCTIONS = /\.(py|[cm]?[jt]sx?|go|rs)$/i;
 const CONSTRUCTORS = ['__init__', 'constructor', 'initialize'];
 
 export interface Code {
@@ -66,13 +69,18 @@ export class CodeFinder {
     return found;
   }
 
-  /** A function of the file, beside which a new one can stand: the last of its first lines. None, if it has `name`. */
-  async hostIn(path: string, name: string): Promise<Code[]> {
-    const functions = definitionsIn(await this.lines(path, 1, 2 * WINDOW_LINES)).filter(
-      (one) => !indentOf(one.text) && !isClass(one) && one.text.includes('\n'),
-    );
-    const found = await this.named([name, ...functions.slice(-1).map((one) => one.name)], path);
-    return this.defined.has(name) ? [] : found.filter((one) => one.path === path).slice(0, 1);
+  /** The file's last lines, after which a function can stand. None, if the project has `name` already. */
+  async endOf(path: string, name: string): Promise<Code | undefined> {
+    await this.named([name], path);
+    const first = textOf(await this.call(READ_DOCUMENT, { path, from_line: 1, to_line: 1 }));
+    const count = Number(/\[Lines \d+-\d+ of (\d+)\.[^\n]*$/.exec(first)?.[1]);
+    if (this.defined.has(name) || !count) return undefined;
+    const from = Math.max(1, count - END_LINES + 1);
+    const lines = await this.lines(path, from, count);
+    const isWhole = lines.length === count - from + 1 && lines.every((line) => line.length < MOST.chars);
+    return isWhole && ENDS_IN_FUNCTIONS.test(path)
+      ? { path, name: '', text: lines.join('\n').trimEnd() }
+      : undefined;
   }
 
   /** `first`, then what `names` stand for, then what those use, as far as there is room. The likeliest stand first. `hints` may name their files. */

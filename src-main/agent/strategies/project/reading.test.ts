@@ -77,7 +77,7 @@ test('of what a model wrote, only real changes, their helpers and their imports 
   const written =
     'function h() {}\nfunction f(a) {\n  return h(a);\n}\nfunction g() {\n  // Same\n  return "g"\n}\nconst shown = f(1);';
   expect(editsFor(shown, written, () => true, '').map(({ new_text }) => new_text)).toEqual([
-    'export function f(a) {\n  return h(a);\n}\n\nfunction h() {}',
+    'function h() {}\n\nexport function f(a) {\n  return h(a);\n}',
   ]);
   const python = [{ path: 'a.py', name: 'f', text: 'def f():\n    return os.sep' }];
   const documented = 'def f():\n    """F."""\n    # Why\n    a = 1\n    return a';

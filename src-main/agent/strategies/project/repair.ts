@@ -13,8 +13,9 @@ import type { Answer, TaskParts } from '../strategy';
 import { askKind } from './closed-questions';
 import { type Code, CodeFinder } from './code-finder';
 import { namesIn, namesInCode, reindented } from './definitions';
+import { type NewFunction, editsToAdd, functionAskedBy } from './new-function';
 import { showStage } from './progress';
-import { callSpelledOut, functionAskedBy, kindOf, speaksOfFault } from './request-kind';
+import { callSpelledOut, kindOf, speaksOfFault } from './request-kind';
 import { type Edit, bypassedBy, editsFor, gistOf, importEdit, importsFor } from './rewrite';
 import { shortFrame } from '../short-prompt';
 import { type Failure, inWords, readFailure } from './test-failure';
@@ -33,8 +34,7 @@ type TestRun = Failure | 'passed' | 'none';
 interface Subject {
   code: Code[];
   failure?: string;
-  /** The name of a function that is to be added beside it. */
-  adds?: string;
+  adds?: NewFunction;
 }
 
 function shown({ code, failure }: Subject): string {
@@ -105,17 +105,17 @@ export class Repair {
     return this.giveUp(tests);
   }
 
-  /** Undefined unless the request names a new function, and a file that has others. */
+  /** Undefined unless the request names a new function, and its file. */
   private async addFunction(): Promise<Answer | undefined> {
     const { task, finder } = this;
     const wanted =
       this.isRevision || task.connection.brief.read_only ? undefined : functionAskedBy(this.request);
-    const code = wanted ? await finder.hostIn(wanted.path, wanted.name) : [];
-    if (!wanted || code.length === 0) return undefined;
+    const end = wanted && (await finder.endOf(wanted.path, wanted.name));
+    if (!end) return undefined;
     await this.show('test', 'vr0');
     const before = await this.test();
     await this.show('change', task.conversation.nextId);
-    const tests = await this.improve({ code, adds: wanted.name }, before);
+    const tests = await this.improve({ code: [end], adds: { name: wanted.name, end } }, before);
     return tests ? this.report(tests) : this.giveUp(before);
   }
 
@@ -213,7 +213,7 @@ export class Repair {
     const { text, reply } = await conversation.ask({
       frame: () =>
         frame(
-          `[Write ${adds ? `only the new function \`${adds}\`,` : `${what}, corrected and`} whole, in one fenced block. No comments, no tests.]`,
+          `[Write ${adds ? `only the new function \`${adds.name}\`,` : `${what}, corrected and`} whole, in one fenced block. No comments, no tests.]`,
         ),
       purpose: 'argument',
       stop: AFTER_BLOCK,
@@ -232,7 +232,9 @@ export class Repair {
     while (this.tries < (this.isRevision && !subject.failure ? MOST_TRIES_FOR_REVIEWER : MOST_TRIES)) {
       this.tries += 1;
       const written = await this.write(subject, targets, suspect);
-      const edits = editsFor(subject.code, written, (name) => !finder.defined.has(name), request);
+      const edits = subject.adds
+        ? editsToAdd(subject.adds, written)
+        : editsFor(subject.code, written, (name) => !finder.defined.has(name), request);
       // What was worked around is tried first.
       suspect = subject.failure
         ? bypassedBy(
@@ -241,9 +243,6 @@ export class Repair {
           )
         : undefined;
       if (suspect) continue;
-      const lacksNew =
-        subject.adds && !edits.some(({ new_text }) => namesInCode(new_text).includes(subject.adds!));
-      if (lacksNew) continue;
       const imports = importsFor(subject.code, edits, written, subject.failure);
       const gist = [...edits.map(({ new_text }) => gistOf(new_text)), ...imports.values()].join('\n');
       if (tried.has(gist)) continue;

@@ -1,7 +1,5 @@
 import { sentencesOf } from '../../../domain/words/sentences';
 import type { ToolCall } from '../../../protocol/team/model';
-import { isCodeFile, pathsIn } from '../../tools/file-names';
-
 // What a request wants of a project, where its words leave no doubt.
 const FAULT =
   /\b(fix\w*|repair|mend|bug\w*|fail\w*|broke\w*|wrong\w*|incorrect\w*|crash\w*|errors?|should(?:n.t)?|instead|tests?)\b/i;
@@ -57,17 +55,4 @@ export function kindOf(request: string): 'change' | 'question' | 'chore' | 'stat
   if (ASKING.test(request)) return 'question';
   if (request.includes('?') && !POLITE_ORDER.test(request)) return undefined;
   return ENGLISH.test(request) ? 'statement' : undefined;
-}
-
-const NEW_FUNCTION =
-  /^\W*(?:please |(?:can|could) you )*(?:add|write|create|implement) an? (?:new |small |helper )*(?:function (?:called |named )?\x60?(\w+)(?=[(\x60]| (?:to|in|that|which)\b)|\x60?(\w+)(?:\([^)]*\))?\x60? function\b)/i;
-
-/** The name of the function that a request asks to have added, and the one file of code that it names. */
-export function functionAskedBy(request: string): { name: string; path: string } | undefined {
-  const [, after, before] = NEW_FUNCTION.exec(request) ?? [];
-  const name = after ?? before;
-  const [path, other] = pathsIn(request).filter(isCodeFile);
-  return name && path && !other && !/^(that|which|to|in|new|small|helper)$/i.test(name)
-    ? { name, path }
-    : undefined;
 }

@@ -75,10 +75,7 @@ export function editsFor(
       .map(({ path, text }) => ({ path, old_text: text, new_text: text }))[0];
   if (!host || added.length === 0) return edits;
   const gap = host.path.endsWith('.py') ? '\n\n\n' : '\n\n';
-  const texts = added.map(({ text }) => text);
-  // Above the host, it would take that one's comment or decorator. Only a constant needs it there.
-  const isConstant = !host.old_text.includes('\n');
-  const new_text = (isConstant ? [...texts, host.new_text] : [host.new_text, ...texts]).join(gap);
+  const new_text = [...added.map(({ text }) => text), host.new_text].join(gap);
   return [...edits.filter((edit) => edit !== host), { ...host, new_text }];
 }
 
