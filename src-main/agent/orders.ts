@@ -16,25 +16,34 @@ const CONDITION = /\b(only (if|when)|unless|if (needed|necessary|you))\b/i;
 /** Where an imperative can stand. */
 const CLAUSE = String.raw`(?:^\W{0,9}|[,;] |\b(?:and|then|please|now|first|also|(?:can|could|would|will) you|you to) )`;
 
-const WORK = 'script|program|function|file|note|list|table|copy|summary|report|draft|letter|poem';
+const IT = '(?:it|them|that|this)';
+const AS_PATH = String.raw`(?:as|in|to) \S+\.\w{1,4}\b`;
+const WORK = String.raw`(?:script|program|function|file|note|list|table|copy|summary|report|draft|letter|poem)\b`;
 /** Anything but the work itself is more likely money, or what the wanted code is to save. */
-const SAVE = new RegExp(
-  String.raw`${CLAUSE}(?<order>save (?:(?:it|them|that|this)(?:(?: (?:as|in|to) a(?: \w+)? file)?(?=[.,!?]|$| and\b))|(?:it|them|that|this|the(?: \w+){1,3}) (?:as|in|to) \S+\.\w{1,4}\b))|^(?:please,? )?(?<whole>save an? (?:\w+ ){0,3}(?:(?:${WORK})\b|(?:\w+ ){0,4}as \S+\.\w{1,4}\b).*)`,
+const SAVES = [
+  String.raw`${CLAUSE}(save ${IT}(?: (?:as|in|to) a(?: \w+)? file)?)(?=[.,!?]|$| and\b)`,
+  String.raw`${CLAUSE}(save (?:${IT}|the(?: \w+){1,3}) ${AS_PATH})`,
+  String.raw`^(?:please,? )?(save an? (?:(?:\w+ ){0,3}${WORK}|(?:\w+ ){1,7}${AS_PATH}).*)`,
+].map((form) => new RegExp(form, 'i'));
+const COMPLAINT = String.raw`you (?:didn['’]t|did not|forgot to) save [\w ]{1,30}[.!] `;
+const SAVE_EXISTING = new RegExp(
+  String.raw`^(?:${COMPLAINT})?(?:please,? )?save (?:${IT}|the \w+) ${AS_PATH}["”'\x60]?(?:,? please)?[.!]?$`,
   'i',
 );
-/** A whole request, after any complaint that it was not done. */
-const SAVE_EXISTING =
-  /^(?:you (?:didn['’]t|did not|forgot to) save [\w ]{1,30}[.!] )?(?:please,? )?save (?:it|them|that|this|the \w+) (?:as|in|to) \S+\.\w{1,4}["”'`]?(?:,? please)?[.!]?$/i;
 const RUN = new RegExp(
   String.raw`${CLAUSE}(?:(?:test|run|try) it(?=[.,!?]|$| (?:and|with|on|out)\b)|check that it works)`,
   'i',
 );
 const HOW_TO = /^\W*how (?:do|can|would|should) (?:I|you|one|we)\b[^?\n]*\?\s*$/i;
-/** "Have billing problems" and "get research data" order nobody, so after these verbs a name has an article or a capital. */
-const ORDERING = new RegExp(
-  String.raw`${CLAUSE}(?:(?:ask|let|tell|have|get) (?:the|our|your) |(?:ask|let|tell) |(?<bare>have|get) |(?:I|we)(?:['’]d like| would like| want| need) (?:the|our|your) (?=\S+(?: \S+)? to ))`,
-  'gi',
-);
+const THE = '(?:the|our|your) ';
+const BEFORE_A_NAME = [
+  `(?:ask|let|tell|have|get) ${THE}`,
+  '(?:ask|let|tell) ',
+  // "Have billing problems" orders nobody, so a name after these needs a capital.
+  '(?<bare>have|get) ',
+  String.raw`(?:I|we)(?:['’]d like| would like| want| need) ${THE}(?=\S+(?: \S+)? to )`,
+];
+const ORDERING = new RegExp(`${CLAUSE}(?:${BEFORE_A_NAME.join('|')})`, 'gi');
 /** An order can go on to further agents: "Have the coder write it, and the writer explain it." */
 const FURTHER = /(?:,|\band|\bthen) (?:the|our|your) /gi;
 /** Before these, the name is part of a word, or an ordinary noun. */
@@ -57,10 +66,8 @@ const ordersIn = (request: string): string[] =>
 export const asksForCode = (request: string): boolean => CODE.test(request);
 
 /** Its words that say to save the work. */
-export function savingOrderIn(request: string): string | undefined {
-  const found = firstOf(ordersIn(request), (sentence) => SAVE.exec(sentence)?.groups);
-  return found?.order ?? found?.whole;
-}
+export const savingOrderIn = (request: string): string | undefined =>
+  firstOf(ordersIn(request), (sentence) => firstOf(SAVES, (form) => form.exec(sentence)?.[1]));
 
 export const ordersSaving = (request: string): boolean => savingOrderIn(request) !== undefined;
 /** Whether it orders nothing but to save what is there already. */

@@ -2,12 +2,11 @@
 import { splitMessage } from '../../domain/files/attached';
 import { asText } from '../../domain/messages';
 import { RUN_TEST } from '../../domain/run/verify';
-import { BUILT_IN_NAMES } from '../../protocol/team/skill';
 import { asksForCode, ordersSaving } from '../orders';
 import type { Answer, TaskParts } from '../strategies/strategy';
 import { isStreamed } from '../strategies/streamed-answer';
 import { isCodeFile } from '../tools/file-names';
-import { type Done, filesOf, holdsAnswers, pathRead } from '../tools/progress';
+import { type Done, filesOf, holdsAnswers, mayChangeFiles, pathRead } from '../tools/progress';
 import { fieldsOf, succeeded } from '../tools/results';
 import { falselyCredited } from './credit';
 import { type Deed, withoutClaims } from './phrases';
@@ -34,13 +33,6 @@ function mayTellOfDeeds(call: Done): boolean {
   return skill.source !== 'builtin' || (skill.effect === 'read' && !isCodeFile(pathRead(call) ?? ''));
 }
 
-/** Of a teammate that cannot change a file, whatever it says. */
-const isOfPowerless = ({ teammate }: Done): boolean =>
-  teammate !== undefined &&
-  teammate.work !== 'acts' &&
-  !teammate.involves_others &&
-  teammate.skills.every((name) => BUILT_IN_NAMES.includes(name));
-
 /** Where no command looks like a test, any may have been one. */
 function mayHavePassed(commands: Done[]): boolean {
   const verdict = commands.findLast(isTest);
@@ -53,7 +45,8 @@ function ruledOut({ toolbox, verifier, assignment, connection }: TaskParts): Dee
   const { agent, history } = connection.brief;
   const wasTold = holdsAnswers(assignment.material ?? '') || splitMessage(assignment.task).files.length > 0;
   const telling = calls.filter(mayTellOfDeeds);
-  if (agent.relay || assignment.options || wasTold || !telling.every(isOfPowerless)) return [];
+  const mayHaveSaved = telling.some(({ teammate }) => !teammate || mayChangeFiles(teammate));
+  if (agent.relay || assignment.options || wasTold || mayHaveSaved) return [];
   const saved = calls.flatMap(filesOf);
   const commands = calls.filter(isCommand);
   const deeds: Deed[] = [];

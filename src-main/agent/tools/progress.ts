@@ -4,7 +4,7 @@ import { isRecord } from '../../domain/record';
 import type { StepOutcome } from '../../protocol/events/step';
 import type { Brief, Teammate } from '../../protocol/frames/agent';
 import type { Message } from '../../protocol/hiacp';
-import type { SkillInfo } from '../../protocol/team/skill';
+import { BUILT_IN_NAMES, type SkillInfo } from '../../protocol/team/skill';
 import { OVERALL_REQUEST } from '../prompts/assignment';
 import type { Sighting } from '../context/seen';
 import { ASK, CHECK } from './names';
@@ -28,6 +28,10 @@ export interface Done {
 export function filesOf({ outcome }: Done): string[] {
   return outcome.kind === 'result' ? (outcome.files ?? []).map(({ path }) => path) : [];
 }
+
+/** A skill of the user's own may do anything. */
+export const mayChangeFiles = ({ work, involves_others, skills }: Teammate): boolean =>
+  work === 'acts' || involves_others === true || skills.some((name) => !BUILT_IN_NAMES.includes(name));
 
 export function pathRead({ skill, arguments: given }: Done): string | undefined {
   return skill?.effect === 'read' && isRecord(given) && typeof given.path === 'string'

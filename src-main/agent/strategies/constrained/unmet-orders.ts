@@ -6,7 +6,7 @@ import { USER } from '../../../protocol/hiacp';
 import { orderedAgents, ordersOnlySaving, ordersRunning, savingOrderIn } from '../../orders';
 import { isCodeFile, pathsIn } from '../../tools/file-names';
 import { ASK } from '../../tools/names';
-import { filesOf } from '../../tools/progress';
+import { filesOf, mayChangeFiles } from '../../tools/progress';
 import { allFailed } from '../../tools/results';
 import type { TaskParts } from '../strategy';
 import { type Decided, ask, requestOf } from './ask';
@@ -33,10 +33,11 @@ function askNamedTeammate(task: TaskParts, { teammates }: Menu): NextStep {
 /** A lead gives the saving to whoever wrote the text. One who can save is given the user's own words, and any `text`. */
 function savingByTeammate(task: TaskParts, { teammates }: Menu, text?: string): Decided | undefined {
   const order = savingOrderIn(task.assignment.task);
-  const able = task.connection.brief.delegates.filter(({ skills }) => skills.includes('write_file'));
-  const saver = able.find((mate) => teammates.includes(mate) && (mate.share_context ?? !mate.outside));
-  if (!order || !saver || task.toolbox.hasBuiltIn('write_file') || able.some((mate) => wasAsked(task, mate)))
-    return undefined;
+  const saver = teammates.find(
+    (mate) => mate.skills.includes('write_file') && (mate.share_context ?? !mate.outside),
+  );
+  const mayBeSaved = task.toolbox.progress.calls.some(({ teammate }) => teammate && mayChangeFiles(teammate));
+  if (!order || !saver || mayBeSaved || task.toolbox.hasBuiltIn('write_file')) return undefined;
   const how = pathsIn(order).some(isCodeFile) ? 'Take the code from this' : 'Copy it as it stands';
   const asked = text === undefined ? order : `${order}\n\n${how}:\n${fenced(text)}`;
   return {
