@@ -6,7 +6,7 @@ import { RunState } from '../../src-main/domain/run/run-state';
 import { type Task, isWithAgent } from '../../src-main/domain/run/task';
 import { FEATURE_RULES } from '../../src-main/engine/features/rules';
 import { WorkClock } from '../../src-main/engine/runs/rules/clock';
-import { conclude } from '../../src-main/engine/runs/rules/flow';
+import { conclude } from '../../src-main/engine/runs/rules/settle';
 import { Run } from '../../src-main/engine/runs/run';
 import type { RunEvent, Via } from '../../src-main/protocol/events/events';
 import type { Body } from '../../src-main/protocol/hiacp';
