@@ -116,9 +116,7 @@ test('saving goes to a teammate who can save, in the user’s words', async () =
 
   const before = team.callsOf('writer').length;
   await team.run('Please save the poem as rain.txt.', { chat_id, allow: ['*'] });
-  expect(team.callsOf('coder').at(-1)!.prompt).toMatch(
-    /rain\.txt\n\nCopy it as it stands:\n```\nRain falls\./,
-  );
+  expect(readFileSync(join(team.workspace, 'rain.txt'), 'utf8')).toBe('Rain falls.\n');
   expect(team.callsOf('writer')).toHaveLength(before);
 });
 

@@ -17,7 +17,7 @@ import { type Menu, firstMenu, forCalculations, hasItsFiles, isEmptyHanded, menu
 import * as questions from './questions';
 import { menuAfterRefusal } from './read-first';
 import { dueTableTool, firstLooks, whichQuery } from './tables';
-import { meetOrder, saveLastAnswer } from './unmet-orders';
+import { meetOrder, saveAsGiven, saveLastAnswer } from './unmet-orders';
 
 /** After this many rounds in a row in which nothing worked, the model answers with what it has. */
 const MOST_FAILED_ROUNDS = 3;
@@ -143,7 +143,8 @@ export async function nextSteps(task: TaskParts, reopened: boolean): Promise<Dec
   if (!reopened && failedWith(lastRound, 'repetition', 'no_progress')) return undefined;
   const looks = rounds.length === 0 && !owes && !reopened ? firstLooks(task) : [];
   if (looks.length > 0) return { stepId: 't', calls: looks, planned: true };
-  if (rounds.length === 0 && !owes && !reopened) return saveLastAnswer(task, menu) ?? begin(task, menu);
+  if (rounds.length === 0 && !owes && !reopened)
+    return saveAsGiven(task, menu) ?? saveLastAnswer(task, menu) ?? begin(task, menu);
   if (namesOn(menu).length === 0) return undefined;
   const toRefusedWrite = !reopened && menuAfterRefusal(menu, progress);
   if (toRefusedWrite) return plan(task, toRefusedWrite);

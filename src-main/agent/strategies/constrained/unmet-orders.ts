@@ -15,6 +15,9 @@ import type { Menu } from './menu';
 import { howToRun, whatOf } from './questions';
 
 const SAVE_STEP = 'save';
+const COPY = 'Copy it as it stands';
+const PROSE_FILE = /\.(md|txt|docx)$/i;
+const ORDER_TO_COPY = new RegExp(String.raw`^(.+)\n\n${COPY}:\n(\x60{3,})\n([^]*\n)\2$`);
 
 type NextStep = (() => Promise<Decided>) | undefined;
 
@@ -38,7 +41,8 @@ function savingByTeammate(task: TaskParts, { teammates }: Menu, text?: string): 
   );
   const mayBeSaved = task.toolbox.progress.calls.some(({ teammate }) => teammate && mayChangeFiles(teammate));
   if (!order || !saver || mayBeSaved || task.toolbox.hasBuiltIn('write_file')) return undefined;
-  const how = pathsIn(order).some(isCodeFile) ? 'Take the code from this' : 'Copy it as it stands';
+  const part = pathsIn(order).some(isCodeFile) ? 'code' : 'content';
+  const how = PROSE_FILE.test(order) ? COPY : `Take the ${part} from this`;
   const asked = text === undefined ? order : `${order}\n\n${how}:\n${fenced(text)}`;
   return {
     stepId: SAVE_STEP,
@@ -53,6 +57,14 @@ export function saveLastAnswer(task: TaskParts, menu: Menu): Decided | undefined
   const answer = brief.history.at(-1)?.answer;
   const applies = answer && request.sender_id === USER && ordersOnlySaving(task.assignment.task);
   return applies ? savingByTeammate(task, menu, answer) : undefined;
+}
+
+/** For the teammate who is given that answer. A small model would change it as it copied it. */
+export function saveAsGiven({ assignment }: TaskParts, { tools }: Menu): Decided | undefined {
+  const [, order = '', , content] = ORDER_TO_COPY.exec(assignment.task) ?? [];
+  const path = ordersOnlySaving(order) && order.split(' ').at(-1);
+  if (!path || !tools.some(({ name }) => name === 'write_file')) return undefined;
+  return { stepId: SAVE_STEP, calls: [{ name: 'write_file', arguments: { path, content } }], planned: true };
 }
 
 function runSavedCode(task: TaskParts, { tools }: Menu): NextStep {
