@@ -33,8 +33,8 @@ export function falselyCredited({ connection, toolbox, assignment }: TaskParts, 
   const askedOtherwise = calls.some(
     ({ name, skill }) => name === VOTE || (skill && skill.source !== 'builtin'),
   );
-  if (askedOtherwise || assignment.material) return [];
-  const unasked = delegates.filter(({ id }) => !calls.some(({ teammate }) => teammate?.id === id));
+  const unasked = delegates.filter((mate) => !toolbox.progress.wasTried(mate));
+  if (askedOtherwise || assignment.material || unasked.length === 0) return [];
   const ordered = orderedAgents(assignment.task, delegates);
   // The name may be an ordinary noun in what it has read, or be meant of an earlier turn. With nobody asked, the
   // reply more likely tells what the team can do.

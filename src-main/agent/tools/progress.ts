@@ -33,6 +33,9 @@ export function filesOf({ outcome }: Done): string[] {
 export const mayChangeFiles = ({ work, involves_others, skills }: Teammate): boolean =>
   work === 'acts' || involves_others === true || skills.some((name) => !BUILT_IN_NAMES.includes(name));
 
+/** Whether a step of a plan shows this teammate the request, and the answers so far. */
+export const sharesInPlan = ({ share_context, outside }: Teammate): boolean => share_context ?? !outside;
+
 export function pathRead({ skill, arguments: given }: Done): string | undefined {
   return skill?.effect === 'read' && isRecord(given) && typeof given.path === 'string'
     ? given.path
@@ -85,6 +88,11 @@ export class Progress {
 
   wasAsked({ id }: Teammate): boolean {
     return this.asked.has(id);
+  }
+
+  /** Unlike `wasAsked`, also by a call that ended before it sent a request. */
+  wasTried({ id }: Teammate): boolean {
+    return this.calls.some(({ teammate }) => teammate?.id === id);
   }
 
   /** A request that was refused or failed counts as made. Otherwise a task could never end without that teammate. */

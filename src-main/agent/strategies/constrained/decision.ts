@@ -4,6 +4,7 @@ import { parseLoosely } from '../../../models/repair';
 import { closed } from '../../../models/schemas';
 import type { JsonSchema, ToolCall } from '../../../protocol/team/model';
 import { ASK } from '../../tools/names';
+import { sharesInPlan } from '../../tools/progress';
 import type { Menu } from './menu';
 
 const MOST_STEPS = 4;
@@ -26,7 +27,7 @@ export interface Decision {
  */
 function stepsSchema({ teammates, tools }: Menu, most: number): JsonSchema {
   // A short task is enough for a teammate who sees the request too, and a small model can ramble for ever.
-  const seeRequest = teammates.every(({ share_context, outside }) => share_context ?? !outside);
+  const seeRequest = teammates.every(sharesInPlan);
   const asking = closed({
     task: seeRequest ? words(200) : TEXT,
     needs: words(30),

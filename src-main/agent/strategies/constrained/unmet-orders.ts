@@ -6,7 +6,7 @@ import { USER } from '../../../protocol/hiacp';
 import { orderedAgents, ordersOnlySaving, ordersRunning, savingOrderIn } from '../../orders';
 import { isCodeFile, pathsIn } from '../../tools/file-names';
 import { ASK } from '../../tools/names';
-import { filesOf, mayChangeFiles } from '../../tools/progress';
+import { filesOf, mayChangeFiles, sharesInPlan } from '../../tools/progress';
 import { allFailed } from '../../tools/results';
 import type { TaskParts } from '../strategy';
 import { type Decided, ask, requestOf } from './ask';
@@ -21,12 +21,9 @@ const ORDER_TO_COPY = new RegExp(String.raw`^(.+)\n\n${COPY}:\n(\x60{3,})\n([^]*
 
 type NextStep = (() => Promise<Decided>) | undefined;
 
-const wasAsked = ({ toolbox }: TaskParts, { id }: { id: string }): boolean =>
-  toolbox.progress.calls.some(({ teammate }) => teammate?.id === id);
-
 function askNamedTeammate(task: TaskParts, { teammates }: Menu): NextStep {
   const next = orderedAgents(task.assignment.task, task.connection.brief.delegates).find(
-    (mate) => teammates.includes(mate) && !wasAsked(task, mate),
+    (mate) => teammates.includes(mate) && !task.toolbox.progress.wasTried(mate),
   );
   if (!next) return undefined;
   const menu = { teammates: [next], tools: [] };
@@ -36,9 +33,7 @@ function askNamedTeammate(task: TaskParts, { teammates }: Menu): NextStep {
 /** A lead gives the saving to whoever wrote the text. One who can save is given the user's own words, and any `text`. */
 function savingByTeammate(task: TaskParts, { teammates }: Menu, text?: string): Decided | undefined {
   const order = savingOrderIn(task.assignment.task);
-  const saver = teammates.find(
-    (mate) => mate.skills.includes('write_file') && (mate.share_context ?? !mate.outside),
-  );
+  const saver = teammates.find((mate) => mate.skills.includes('write_file') && sharesInPlan(mate));
   const mayBeSaved = task.toolbox.progress.calls.some(({ teammate }) => teammate && mayChangeFiles(teammate));
   if (!order || !saver || mayBeSaved || task.toolbox.hasBuiltIn('write_file')) return undefined;
   const part = pathsIn(order).some(isCodeFile) ? 'code' : 'content';

@@ -71,16 +71,16 @@ export class CodeFinder {
 
   /** The file's last lines, after which a function can stand. None, if the project has `name` already. */
   async endOf(path: string, name: string): Promise<Code | undefined> {
+    if (!ENDS_IN_FUNCTIONS.test(path)) return undefined;
     await this.named([name], path);
+    if (this.defined.has(name)) return undefined;
     const first = textOf(await this.call(READ_DOCUMENT, { path, from_line: 1, to_line: 1 }));
     const count = Number(/\[Lines \d+-\d+ of (\d+)\.[^\n]*$/.exec(first)?.[1]);
-    if (this.defined.has(name) || !count) return undefined;
+    if (!count) return undefined;
     const from = Math.max(1, count - END_LINES + 1);
     const lines = await this.lines(path, from, count);
     const isWhole = lines.length === count - from + 1 && lines.every((line) => line.length < MOST.chars);
-    return isWhole && ENDS_IN_FUNCTIONS.test(path)
-      ? { path, name: '', text: lines.join('\n').trimEnd() }
-      : undefined;
+    return isWhole ? { path, name: '', text: lines.join('\n').trimEnd() } : undefined;
   }
 
   /** `first`, then what `names` stand for, then what those use, as far as there is room. The likeliest stand first. `hints` may name their files. */

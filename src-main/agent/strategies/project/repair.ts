@@ -210,11 +210,9 @@ export class Repair {
     }
     tried.push(target);
     const what = target ? `\`${target.name}\`` : 'the function that must change';
+    const wanted = adds ? `only the new function \`${adds.name}\`, whole` : `${what}, corrected and whole`;
     const { text, reply } = await conversation.ask({
-      frame: () =>
-        frame(
-          `[Write ${adds ? `only the new function \`${adds.name}\`,` : `${what}, corrected and`} whole, in one fenced block. No comments, no tests.]`,
-        ),
+      frame: () => frame(`[Write ${wanted}, in one fenced block. No comments, no tests.]`),
       purpose: 'argument',
       stop: AFTER_BLOCK,
       maxTokens: CODE_TOKENS,
