@@ -117,3 +117,29 @@ test('a look lists the words of a column that has few, and a word that no row ha
     [],
   );
 });
+
+test('rows that a query for the most or the least leaves out, though they have as much, are named', async () => {
+  const { ask } = tables();
+  const csv = 'site,part,n\nOslo,Pump,5\nRome,Pump,2\nRome,Valve,3\nBath,Pump,5\nYork,Pump,1\nHull,Pump,';
+  const sums = 'SELECT site, sum(n) AS total FROM data GROUP BY site';
+  const wanted = {
+    [`${sums} ORDER BY total DESC LIMIT 1;`]: ['Bath | 5', 'Oslo | 5', 'Rome | 5'],
+    [`${sums}\norder by round(sum(n)) desc\nlimit 2`]: ['Bath | 5', 'Oslo | 5', 'Rome | 5'],
+    'SELECT site FROM data ORDER BY n DESC LIMIT 1': ['Bath', 'Oslo'],
+    "SELECT site, MAX(n) AS most FROM data WHERE part = 'Pump'": ['Bath | 5', 'Oslo | 5'],
+    [`${sums} ORDER BY total DESC LIMIT 3`]: undefined,
+    [`${sums} ORDER BY total DESC, site LIMIT 1`]: undefined,
+    'SELECT part FROM data ORDER BY n DESC LIMIT 1': undefined,
+    'SELECT site, min(n) FROM data': undefined,
+    'SELECT site FROM data ORDER BY random() LIMIT 1': undefined,
+    'SELECT site, rank() OVER (ORDER BY n) FROM data LIMIT 1': undefined,
+  };
+  for (const [sql, all] of Object.entries(wanted)) {
+    const result = await ask(csv, sql);
+    const given = [...result.matchAll(/^\| (.*) \|$/gm)].slice(2).map(([, row]) => row);
+    const tied = /^\[Tied .*?: (.*)\]$/m.exec(result)?.[1].split('; ');
+    expect(tied && [...given, ...tied].sort(), sql).toEqual(all);
+  }
+  const many = `n,m\n${Array.from({ length: 50 }, (_, at) => `${at},1`).join('\n')}`;
+  expect(await ask(many, 'SELECT n FROM data ORDER BY m LIMIT 1')).toMatch(/; 20; and more\]$/);
+});

@@ -7,11 +7,14 @@ import { attempt } from '../../domain/attempt';
 import { type Value, firstText } from './column';
 import { identifier, quoteNames } from './quote-names';
 import type { Table } from './table';
+import { tieNotes } from './ties';
 import { withinLimits } from './watchdog';
 import { missingWordNotes } from './words';
 
 const VALUES_AT_ONCE = 2000;
 const MOST_VALUE_BYTES = 10_000_000;
+/** Ties are found by two more runs, which must fit in the limit of time too. */
+const MOST_MS_TO_REPEAT = 2500;
 const READING = [
   constants.SQLITE_SELECT,
   constants.SQLITE_READ,
@@ -114,18 +117,26 @@ export async function query(table: Table, given: string, mostRows: number): Prom
     const used = table.names.filter((name) => read.has(name) || /\b(using|natural)\b/i.test(sql));
     fill(database, table, used.length > 0 ? used : table.names.slice(0, 1));
     const missing = missingWordNotes(table, sql);
-    return await withinLimits(() => {
-      const { statement } = prepare(database, sql);
+    const resultOf = (text: string): Pick<QueryResult, 'columns' | 'rows'> => {
+      const { statement } = prepare(database, text);
       statement.setReturnArrays(true);
       statement.setReadBigInts(true);
       const rows: Value[][] = [];
       for (const row of statement.iterate() as Iterable<unknown[]>)
         if (rows.push(row.map(shown)) > mostRows) break;
+      return { columns: statement.columns().map(({ name }) => name), rows };
+    };
+    return await withinLimits(() => {
+      const began = performance.now();
+      const { columns, rows } = resultOf(sql);
+      const isQuick = performance.now() - began < MOST_MS_TO_REPEAT;
+      const ties =
+        rows.length > mostRows || !isQuick ? [] : tieNotes(sql, rows, (text) => resultOf(text).rows);
       return {
-        columns: statement.columns().map(({ name }) => name),
+        columns,
         rows: rows.slice(0, mostRows),
         more: rows.length > mostRows,
-        notes: [...table.notes, ...used.flatMap((name) => table.column(name).notes), ...missing],
+        notes: [...table.notes, ...used.flatMap((name) => table.column(name).notes), ...missing, ...ties],
       };
     });
   } catch (cause) {
