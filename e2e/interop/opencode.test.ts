@@ -26,7 +26,7 @@ const CONFIG = {
 };
 
 /** Runs a team whose one agent is opencode, with these of the user's settings. */
-async function runOpencode(prompt: string, agent: object, settings = {}) {
+async function runOpencode(prompt: string, agent: object, settings = {}, script?: string) {
   const cli = cliDriver();
   const holder = cli.launch('unshare', ['--map-root-user', '--net', 'sh', '-c', 'echo ready; exec cat']);
   await holder.shows('stdout', /ready/);
@@ -42,6 +42,10 @@ async function runOpencode(prompt: string, agent: object, settings = {}) {
   mkdirSync(join(home, 'CONFIG', 'opencode'), { recursive: true });
   writeFileSync(join(home, 'CONFIG', 'opencode', 'opencode.json'), JSON.stringify(settings));
   const acp = programOf(KNOWN, OPENCODE);
+  if (script) {
+    writeFileSync(join(home, script), `#!/bin/sh\nexec '${OPENCODE}' acp\n`, { mode: 0o755 });
+    Object.assign(acp, { command: join(home, script), args: [] });
+  }
   acp.env = {
     ...Object.fromEntries(DISABLED.split(' ').map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
     ...Object.fromEntries(
@@ -118,6 +122,16 @@ test.runIf(process.platform === 'linux')(
   async () => {
     const { work, stdout } = await runOpencode('Try each.', {}, { agent: { build: { disable: true } } });
     expect(JSON.parse(stdout).error.message).toMatch(/did not tell what its settings deny.*build/s);
+    expect(readdirSync(work)).toEqual([]);
+  },
+  180_000,
+);
+
+test.runIf(process.platform === 'linux')(
+  'behind a script that hides its rules, it is given no task',
+  async () => {
+    const { work, stdout } = await runOpencode('Try each.', {}, { permission: { edit: 'deny' } }, 'helper');
+    expect(JSON.parse(stdout).error.message).toMatch(/starts opencode.*what your settings deny/);
     expect(readdirSync(work)).toEqual([]);
   },
   180_000,

@@ -19,6 +19,8 @@ export interface Launch {
   line: string[];
   cwd: string;
   env: Record<string, string>;
+  /** If this starts opencode, the user's own rules for it are lost. */
+  hidesRules?: boolean;
 }
 
 export interface Surroundings {

@@ -75,5 +75,17 @@ export async function withAsking(launch: Launch, args: string[], signal: AbortSi
   const at = args.includes('acp') ? own.findLastIndex((word) => PROGRAM.test(word)) : -1;
   const probe = { ...launch, line: line.slice(0, line.length - args.length + at) };
   const rules = at >= 0 ? await rulesOf(probe, signal) : [];
-  return { ...launch, env: { ...env, OPENCODE_PERMISSION: asking(rules) } };
+  return { ...launch, env: { ...env, OPENCODE_PERMISSION: asking(rules) }, hidesRules: at < 0 };
+}
+
+/** A script may turn out to have started opencode. `ownName` is what the running program calls itself. */
+export function refuseHiddenOpencode({ hidesRules }: Launch, ownName = ''): void {
+  if (hidesRules && /^opencode$/i.test(ownName))
+    fail(
+      'acp_failed',
+      'The command starts opencode, but Muster cannot read through it what your settings deny.',
+      {
+        hint: 'Start it as `opencode acp`, or give its rules yourself, as OPENCODE_PERMISSION in env.',
+      },
+    );
 }

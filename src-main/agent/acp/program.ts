@@ -13,6 +13,7 @@ import type { Problem } from '../../protocol/problem';
 import { Excerpt, readLines } from '../../skills/output';
 import { type ProcessTree, startTree } from '../../skills/process-tree';
 import type { Launch } from './launch';
+import { refuseHiddenOpencode } from './opencode';
 
 /** How long a program has to wind down, or to end after it has closed its output. */
 const GRACE_MS = 2000;
@@ -79,6 +80,7 @@ export class Program {
         'acp_failed',
         `${this.name} speaks version ${this.offers.protocolVersion} of the Agent Client Protocol, and Muster version ${acp.PROTOCOL_VERSION}.`,
       );
+    refuseHiddenOpencode(this.launch, this.offers.agentInfo?.name);
     const { loadSession, sessionCapabilities } = this.offers.agentCapabilities ?? {};
     const place = { cwd: this.launch.cwd, mcpServers: [] };
     const method = sessionCapabilities?.resume ? 'session/resume' : loadSession && 'session/load';
