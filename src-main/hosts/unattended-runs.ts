@@ -1,14 +1,18 @@
 // What a person should hear of the runs that triggers, API clients and outside callers start.
+import { toProblem } from '../domain/problem';
 import { caughtUp } from '../domain/run-feed';
 import type { RunState } from '../domain/run/run-state';
 import type { Api } from '../protocol/api';
 import type { RunSummary } from '../protocol/events/events';
+import type { Problem } from '../protocol/problem';
 import { type Wait, waitsOf } from './cli/runs/waits';
 
 export interface RunNews {
   began?(run: RunSummary, state: RunState): void;
   waits(run: RunSummary, state: RunState, wait: Wait): void;
   ended(run: RunSummary, state: RunState): void | Promise<void>;
+  /** News of a run could not be given. */
+  failed?(problem: Problem): void;
 }
 
 /** A run's notice comes again whenever another host writes. */
@@ -46,9 +50,14 @@ export function followUnattendedRuns(
     }
   }
 
+  function report(error: unknown): void {
+    const problem = toProblem(error);
+    // The run may have been deleted by its turn.
+    if (problem.code !== 'not_found') news.failed?.(problem);
+  }
+
   function offer(run: RunSummary): void {
-    // The run may have been deleted by its turn, or the engine closed.
-    if (matters(run)) turn = turn.then(() => take(run)).catch(() => undefined);
+    if (matters(run)) turn = turn.then(() => take(run)).catch(report);
   }
 
   async function offerWaiting(): Promise<void> {
@@ -59,6 +68,6 @@ export function followUnattendedRuns(
     if (notice.type === 'run_deleted') open.delete(notice.run_id);
     if (notice.type === 'run') offer(notice.run);
   });
-  offerWaiting().catch(() => undefined);
+  offerWaiting().catch(report);
   return () => (unsubscribe(), turn);
 }

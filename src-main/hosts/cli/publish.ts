@@ -35,6 +35,7 @@ function logTasks(api: Api, teamPath: string): () => Promise<void> {
         if (entry.side === 'seller') tell(`${run_id}  ${oneLine(describePayment(entry as Payment), 400)}`);
       tell(`${run_id}  ${status}${error ? `: ${oneLine(describeProblem(error), 400)}` : ''}`);
     },
+    failed: (problem) => tell(describeProblem(problem)),
   });
 }
 

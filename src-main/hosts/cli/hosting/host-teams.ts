@@ -43,6 +43,7 @@ function logRuns(api: Api, files: Map<string, string>): () => Promise<void> {
       const outcome = error ? oneLine(describeProblem(error), 400) : oneLine(answer ?? '');
       log([`${run_id}  ${status}: ${outcome}`, ...warningLines(state)].join('\n'));
     },
+    failed: (problem) => log(describeProblem(problem)),
   });
   return () => (unsubscribe(), stop());
 }
