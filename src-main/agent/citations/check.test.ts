@@ -51,6 +51,13 @@ test('each sentence and row gets the source that it came from, and others get no
   );
 });
 
+test('a sentence that joins the facts of two passages cites both', () => {
+  const keys = { path: 'keys.md', place: '', text: 'The caretaker hands out spare keys. Ask on any day.' };
+  const cited = (answer: string) => citationsIn(addCitations(answer, [...SOURCES, keys], '')).map(cite);
+  expect(cited('Staff get 20 days of leave, and the caretaker has spare keys.')).toEqual([TERMS, cite(keys)]);
+  expect(cited('Staff get 20 days of leave, and may ask for it.')).toEqual([TERMS]);
+});
+
 test.each([
   ['at the margin', '```\nLamp 40 [c.pdf]\n```'],
   ['in a quotation', '> ```\n> Lamp 40 [c.pdf]\n> ```'],

@@ -17,6 +17,8 @@ import type { Source } from './sources';
 
 /** The share of a sentence's words that a passage must have to be given as its source. */
 const LEAST_SHARE = 0.4;
+/** How many of them a further passage must have that the first lacks. */
+const LEAST_OWN_WORDS = 3;
 const FOUND_NOTHING =
   /\b(not|no|n['’]t|cannot|none)\b.{0,60}\b(passages?|documents?|information|mention\w*|found|find|provided|stated?|specif\w+)\b|\b(passages?|documents?)\b.{0,30}(\bnot|n['’]t)\b/i;
 const DENIES = /\b(not|no|only)\b|n['’]t\b/i;
@@ -79,7 +81,7 @@ export function checkCitations(
   return { text, faults: [...faults] };
 }
 
-/** The sources that a sentence most likely came from: one, or more where its figures lie in several. */
+/** The sources that a sentence most likely came from: one, or more where its figures or words lie in several. */
 function originsOf(sentence: string, sources: Source[], request: string): Source[] {
   const [best, ...others] = sources
     .map((source) => ({ source, ...supportOf(sentence, textOf(source), request) }))
@@ -92,7 +94,16 @@ function originsOf(sentence: string, sources: Source[], request: string): Source
   const further = best.lacking.flatMap(
     (figure) => others.find(({ lacking }) => !lacking.includes(figure))?.source ?? [],
   );
-  return [...new Set([best.source, ...further])];
+  const origins = new Set([best.source, ...further]);
+  const unmet = new Set(termsOf(sentence));
+  const meet = (source: Source): void => termsOf(textOf(source)).forEach((term) => unmet.delete(term));
+  origins.forEach(meet);
+  for (const { source } of others) {
+    if (new Set(termsOf(source.text).filter((term) => unmet.has(term))).size < LEAST_OWN_WORDS) continue;
+    origins.add(source);
+    meet(source);
+  }
+  return [...origins];
 }
 
 /** Cites a source after each sentence that came from one. Headings and code stay as they are. */
