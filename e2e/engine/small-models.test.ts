@@ -507,6 +507,26 @@ test('a model that copies its prompt in place of an answer is asked again', asyn
   expect((await team.run('How many are there?')).answer).toBe('It is three.');
 });
 
+test('a lead that cannot write its answer gives its teammates’, and fails if it has none', async () => {
+  const agents = ['pm', 'ann', 'bob'];
+  const team = await startTeam({ agents, edges: ['pm>ann', 'pm>bob'], ...SMALL }, ({ agent, body, task }) => {
+    if (agent !== 'pm') return `Found by ${agent}.`;
+    return body.format && task.includes('Count') ? [ask('ann', 'Count'), ask('bob', 'Weigh')] : '';
+  });
+  const { answer, state } = await team.run('Count and weigh them.');
+  expect(answer).toMatch(/^\*\*ann\*\*\n\nFound by ann\.\n\n\*\*bob\*\*\n\nFound by bob\.$/i);
+  expect(state.finished!.warnings).toMatchObject([{ code: 'no_own_answer' }]);
+  expect((await team.run('Hello')).state.finished!.error).toMatchObject({ code: 'model_empty_reply' });
+});
+
+test('a copied heading is left out also where it is made bold', async () => {
+  const team = await startTeam(PAIR, ({ agent, body }) => {
+    if (agent === 'worker') return 'Three';
+    return body.format ? [ask('worker', 'Count')] : '**Result of worker ("Count")**\n\nThere are three.';
+  });
+  expect((await team.run('How many are there?')).answer).toBe('There are three.');
+});
+
 test('a copied result is the answer without its heading, and a copied tally is not asked for again', async () => {
   const copying = ({ prompt }: ModelCall) => prompt.slice(prompt.indexOf('Result of'));
   const pair = await startTeam(PAIR, (modelCall) => {

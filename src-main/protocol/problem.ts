@@ -56,6 +56,7 @@ export type ProblemCode =
   | 'not_approved'
   | 'no_price'
   | 'reply_cut'
+  | 'no_own_answer'
   | 'verify_failed'
   | 'output_invalid'
   | 'not_routed'

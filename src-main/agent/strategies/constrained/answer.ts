@@ -1,10 +1,11 @@
 // A task's answer in constrained mode. Whatever a small model need not write again, it cannot spoil.
+import { toProblem } from '../../../domain/problem';
 import { resultHeading } from '../../context/prompt';
 import { OVERALL_REQUEST } from '../../prompts/assignment';
 import { isCodeFile } from '../../tools/file-names';
 import { VOTE } from '../../tools/names';
 import { filesOf, holdsAnswers } from '../../tools/progress';
-import { allFailed } from '../../tools/results';
+import { allFailed, plainResultText, succeeded } from '../../tools/results';
 import { withoutTemplateTags } from '../../tools/text-calls';
 import { frameWithoutTeam } from '../short-prompt';
 import type { Answer, TaskParts } from '../strategy';
@@ -15,6 +16,7 @@ import * as questions from './questions';
 
 /** A reply that has this much of its prompt's wording is repeating it. */
 const ECHO_CHARS = 24;
+const CANNOT_WRITE = ['model_looping', 'model_empty_reply'];
 
 /** An answer that is there already: what a lookup found, the files that were written, or a teammate's. */
 export async function readyAnswer(task: TaskParts): Promise<Answer | undefined> {
@@ -27,13 +29,36 @@ export async function readyAnswer(task: TaskParts): Promise<Answer | undefined> 
   return offer && verdict?.choice === 'yes' ? { text: offer.text } : undefined;
 }
 
+/** A copied line may be made bold, or a heading. */
+const unmarked = (line: string): string => line.replace(/^[\s#>*]+|[\s:*]+$/g, '');
+
 /** Of a reply that copies its prompt, only the results are of use: not their headings, nor the request. */
 function withoutCopies({ toolbox, assignment }: TaskParts, reply: string): string {
-  const headings = toolbox.progress.calls.map(resultHeading);
+  const headings = toolbox.progress.calls.map((call) => unmarked(resultHeading(call)));
   if (!headings.some((heading) => reply.includes(heading))) return reply;
-  const copied = new Set([...headings, ...assignment.task.split('\n').flatMap((line) => line.trim() || [])]);
-  const own = reply.split('\n').filter((line) => !copied.has(line.trim()));
+  const copied = new Set([
+    ...headings,
+    ...assignment.task.split('\n').flatMap((line) => unmarked(line) || []),
+  ]);
+  const own = reply.split('\n').filter((line) => !copied.has(unmarked(line)));
   return own.join('\n').trim();
+}
+
+/** Where the model cannot write its answer, that of each teammate is still worth having. Throws if there is none. */
+export async function teammatesAnswers(
+  { connection, toolbox, assignment }: TaskParts,
+  error: unknown,
+): Promise<Answer> {
+  const cause = toProblem(error);
+  const answers = toolbox.progress.calls.flatMap(({ teammate, outcome }) =>
+    teammate && succeeded(outcome) ? `**${teammate.name}**\n\n${plainResultText(outcome)}` : [],
+  );
+  if (!CANNOT_WRITE.includes(cause.code) || answers.length === 0 || assignment.options) throw error;
+  await connection.warn(
+    'no_own_answer',
+    `${cause.message} So its teammates' answers are given as they stand.`,
+  );
+  return { text: answers.join('\n\n'), byMuster: true };
 }
 
 /** `unsatisfied` says that the model wanted more steps, and could make none. */

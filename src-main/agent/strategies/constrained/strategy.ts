@@ -3,7 +3,7 @@ import { filesOf } from '../../tools/progress';
 import { NO_TESTS } from '../../tools/project-tests';
 import { plainResultText } from '../../tools/results';
 import type { Answer, Strategy, TaskParts, Turn } from '../strategy';
-import { readyAnswer, writtenAnswer } from './answer';
+import { readyAnswer, teammatesAnswers, writtenAnswer } from './answer';
 import { frameOf } from './ask';
 import { Example } from './example';
 import { LongWriter } from './long-writer';
@@ -54,7 +54,11 @@ export class ConstrainedStrategy implements Strategy {
 
   private async answer(reopened: boolean, unsatisfied: boolean): Promise<Answer> {
     const ready = reopened ? undefined : await readyAnswer(this.task);
-    const answer = ready ?? (await writtenAnswer(this.task, unsatisfied));
+    const answer =
+      ready ??
+      (await writtenAnswer(this.task, unsatisfied).catch((error: unknown) =>
+        teammatesAnswers(this.task, error),
+      ));
     this.task.conversation.transcript.said(answer.text);
     return answer;
   }

@@ -8,7 +8,14 @@ import type { Problem } from '../../../protocol/problem';
 import { succeeded, unverifiedTasks } from './failures';
 
 /** These speak of one reply, and fall with it. */
-const ABOUT_A_REPLY = ['reply_cut', 'verify_failed', 'tests_failed', 'unsupported_claim', 'not_approved'];
+const ABOUT_A_REPLY = [
+  'reply_cut',
+  'no_own_answer',
+  'verify_failed',
+  'tests_failed',
+  'unsupported_claim',
+  'not_approved',
+];
 
 function wasReplaced({ task_id, problem, seq }: EventOf<'warning'>, state: RunState): boolean {
   const replaces = (task: Task | undefined, after: number): boolean =>
