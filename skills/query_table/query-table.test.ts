@@ -143,3 +143,19 @@ test('rows that a query for the most or the least leaves out, though they have a
   const many = `n,m\n${Array.from({ length: 50 }, (_, at) => `${at},1`).join('\n')}`;
   expect(await ask(many, 'SELECT n FROM data ORDER BY m LIMIT 1')).toMatch(/; 20; and more\]$/);
 });
+
+test('dates are not subtracted as if they were years, and a part of a name leads to the whole', async () => {
+  const { ask } = tables();
+  const csv = 'who,opened,closed on,n\nAda Byron,2025-01-30,2025-02-02,5';
+  await expect(ask(csv, 'SELECT avg("closed on" - opened) FROM data')).rejects.toThrow(
+    'write julianday("closed on") - julianday(opened)',
+  );
+  await expect(ask(csv, 'SELECT max(opened)-min(opened) FROM data')).rejects.toThrow(
+    'julianday(max(opened))',
+  );
+  expect(
+    await ask(csv, `SELECT julianday("closed on") - julianday(opened), n - n, 'opened - opened' FROM data`),
+  ).toContain('| 3 | 0 | opened - opened |');
+  const people = ['who', ...Array.from({ length: 30 }, (_, at) => `Person ${at}`), 'Ada Byron'].join('\n');
+  expect(await ask(people, "SELECT count(*) FROM data WHERE who = 'ada'")).toContain("It has: 'Ada Byron']");
+});

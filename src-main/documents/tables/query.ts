@@ -4,8 +4,9 @@
 // when one runs too long.
 import { DatabaseSync, type DatabaseSyncInstance, constants } from '@photostructure/sqlite';
 import { attempt } from '../../domain/attempt';
-import { type Value, firstText } from './column';
+import type { Value } from './column';
 import { identifier, quoteNames } from './quote-names';
+import { refuseDifferenceOfDates, refuseSumsOfText } from './refusals';
 import type { Table } from './table';
 import { tieNotes } from './ties';
 import { withinLimits } from './watchdog';
@@ -21,9 +22,6 @@ const READING = [
   constants.SQLITE_FUNCTION,
   constants.SQLITE_RECURSIVE,
 ];
-/** SQLite would take a column of text, or its name in single quotes, for 0. */
-const ADDED_UP =
-  /\b(?:sum|avg|total)\s*\(\s*(?:distinct\s+)?(?:\w+\.)?("[^"]+"|'[^']+'|`[^`]+`|\[[^\]]+\]|[\p{L}\w]+)\s*\)/giu;
 
 export interface QueryResult {
   columns: string[];
@@ -74,20 +72,6 @@ function fill(database: DatabaseSyncInstance, table: Table, read: string[]): voi
   database.exec('COMMIT');
 }
 
-function refuseSumsOfText(table: Table, sql: string): void {
-  for (const [, written = ''] of sql.matchAll(ADDED_UP)) {
-    const bare = written.replace(/^["'`[](.*).$/, '$1').toLowerCase();
-    const name = table.names.find((one) => one.toLowerCase() === bare);
-    if (name === undefined) continue;
-    if (written.startsWith("'")) throw new Error(`${written} is a text. The column is ${identifier(name)}`);
-    // The query may give the name to a value of its own.
-    const isRedefined =
-      sql.toLowerCase().includes(` as ${written.toLowerCase()}`) && /\bselect\b[^]*\bselect\b/i.test(sql);
-    const example = !isRedefined && table.column(name).type !== 'number' && firstText(table.cells(name));
-    if (example) throw new Error(`${identifier(name)} cannot be added up, since ${example}`);
-  }
-}
-
 /** Binary fractions leave a trace in the last digits, as in 0.1 + 0.2. */
 function shown(value: unknown): Value {
   if (typeof value === 'number') return Number.isInteger(value) ? value : Number(value.toPrecision(15));
@@ -113,6 +97,7 @@ export async function query(table: Table, given: string, mostRows: number): Prom
     const sql = attempt(() => prepare(database, given)) ? given : quoteNames(given, table.names);
     const { read } = prepare(database, sql);
     refuseSumsOfText(table, sql);
+    refuseDifferenceOfDates(table, sql);
     // The authorizer is not told of the columns that these joins compare.
     const used = table.names.filter((name) => read.has(name) || /\b(using|natural)\b/i.test(sql));
     fill(database, table, used.length > 0 ? used : table.names.slice(0, 1));

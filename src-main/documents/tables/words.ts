@@ -2,7 +2,7 @@
 import { identifier } from './quote-names';
 import type { Table } from './table';
 
-const MOST = { columns: 20, words: 20, chars: 300 };
+const MOST = { columns: 20, words: 20, chars: 300, near: 5 };
 const COMPARED =
   /("(?:[^"]|"")+"|`[^`]+`|\[[^\]]+\]|[\p{L}\w]+)\s*(?:(?:==?|!=|<>)\s*('(?:[^']|'')*')|in\s*\(((?:\s*'(?:[^']|'')*'\s*,?)+)\))/giu;
 const TEXT = /'((?:[^']|'')*)'/g;
@@ -43,7 +43,10 @@ export function missingWordNotes(table: Table, sql: string): string[] {
       const isLike = (value: unknown): boolean => String(value).toLowerCase() === wanted.toLowerCase();
       const like = values.find(isLike);
       if (wanted === '' || values.includes(wanted) || (like && /\bnocase\b/i.test(sql))) return [];
-      const has = like ? literal(String(like)) : fewWords(table, name);
+      const isPart = (value: unknown): boolean =>
+        ` ${value} `.toLowerCase().includes(` ${wanted.toLowerCase()} `);
+      const near = like ? [like] : [...new Set(values.filter(isPart))].slice(0, MOST.near);
+      const has = near.map((value) => literal(String(value))).join(', ') || fewWords(table, name);
       return `${NO_SUCH_WORD} ${whole} in ${identifier(name)}.${has ? ` It has: ${has}` : ''}`;
     });
   });
