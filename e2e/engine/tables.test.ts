@@ -111,3 +111,41 @@ test('the same question of something else is answered without the turn before', 
     false,
   ]);
 });
+
+const answering = (sql: string, said: string) =>
+  startTeam({ agents: DATA.agents }, ({ body }) => (body.format ? JSON.stringify({ sql }) : said), {
+    parameters: 3e9,
+    files: { 'work/sales.csv': 'Site,N\nOslo,150\nOslo,200\nRome,350\nBath,10\n' },
+  });
+const RANKED = 'SELECT site, sum(n) FROM data GROUP BY 1 ORDER BY 2 DESC';
+
+test.each([
+  [
+    `${RANKED} LIMIT 1`,
+    'One site sold 350.',
+    /^One site sold 350\.\n\nThere is a tie with (Oslo|Rome) \(350\)\.$/,
+  ],
+  [RANKED, 'Rome sold most.', /^Rome sold most\.\n\nThere is a tie with Oslo \(350\)\.$/],
+  [RANKED, 'Rome and Oslo sold most.', /^Rome and Oslo sold most\.$/],
+])('a tie is told after %s, where the model says %j', async (sql, said, wanted) => {
+  expect((await (await answering(sql, said)).run('Which site sold most?')).answer).toMatch(wanted);
+});
+
+test('a name that the table lacks is said to be lacking, with those that it has', async () => {
+  const team = await answering("SELECT sum(n) FROM data WHERE site = 'Paris'", 'The file has no sales.');
+  expect((await team.run('What did Paris sell?')).answer).toBe(
+    `No row has 'Paris' in "Site". It has: 'Oslo', 'Rome', 'Bath'`,
+  );
+});
+
+test('a follow-up is about the rows that the last answer named, and a new question is not', async () => {
+  const team = await answering(`${RANKED} LIMIT 3`, 'Bath sold least.');
+  const { chat_id } = await team.run('Which site sold least?');
+  const hintsFor = async (request: string) => {
+    const before = team.model.calls.length;
+    await team.run(request, { chat_id });
+    return team.model.calls[before]!.prompt;
+  };
+  expect(await hintsFor('What is their average?')).toContain("Use WHERE `Site` = 'Bath'.");
+  expect(await hintsFor('What is the average of the sales?')).not.toContain('WHERE');
+});

@@ -10,7 +10,7 @@ const A_DOCUMENT = /\b(word|docx)\b|\breport\b|\b(as|in|into|to) a (file|documen
 const OTHER_WORK =
   /\b(summar(y|i[sz]e)|translate|list (the |all |my )*(files|documents)|(what|which) (files|documents) (are|do)|what(['’]s| is) in|chart|graph|plot)\b/i;
 const REFERS_BACK =
-  /\b(it|its|that|this|these|those|they|them|both|above|so far|same)\b|^\W*(and|what about|how about)\b/i;
+  /\b(it|its|that|this|these|those|they|them|their|he|she|his|her|both|above|so far|same)\b|^\W*(and|what about|how about)\b/i;
 const ADDS_UP =
   /\b(totals?|sums?|add(s|ed)? up|altogether|combined|overall|in all|average|the mean|median)\b/i;
 const COUNTS =

@@ -29,9 +29,10 @@ import {
   refersBack,
 } from './request';
 import { RoutineSteps } from './steps';
-import { lookAt, queryFor } from './table-query';
-import { LIST_FILES, answerFromTable } from './table-routine';
-import { termsOf } from './table-terms';
+import { lookAt, queryFor } from './table/query';
+import { LIST_FILES, answerFromTable } from './table/routine';
+import { termsOf } from './table/terms';
+import { withTies } from './table/ties';
 
 const WRITE_FILE = 'write_file';
 /** An agent with any other skill has work that the routine knows nothing of. */
@@ -51,6 +52,8 @@ const SHOWN = { passages: 3, ofReport: 5, turnsOfReport: 8, queryChars: 1000 };
 class FolderRoutine {
   private readonly task: TaskParts;
   private readonly request: string;
+  /** The result of its query, if it has made one. */
+  private queried = '';
 
   constructor(private readonly steps: RoutineSteps) {
     ({ task: this.task, request: this.request } = steps);
@@ -69,9 +72,10 @@ class FolderRoutine {
       [...this.steps.lastTurn(), ...material],
       `Question: ${this.request}\n${order}`,
     );
+    const said = this.steps.withKnownCurrency(withoutTemplateTags(text), material);
     const cited = await withCitations(
       this.task,
-      this.steps.withKnownCurrency(withoutTemplateTags(text), material),
+      withTies(said, this.queried, this.request),
       this.steps.calls,
     );
     const nearest = [...new Set(found.slice(0, SHOWN.passages).map((source) => cite(source)))];
@@ -136,12 +140,13 @@ class FolderRoutine {
     const { path, place } = table;
     const where = { path, ...(place.startsWith('sheet ') && { sheet: place.slice('sheet '.length) }) };
     const look = await lookAt(this.steps, where);
-    const terms = termsOf(this.request, look.text);
+    const terms = termsOf(this.request, look.text, this.steps.earlier());
     // A word that stands in many rows asks for more of them than a passage has.
     const spansRows = isSum || mayCount(this.request) || terms.conditions.length > 0;
     if (!spansRows && !terms.namesFigure) return passages;
     const result = look.ok ? await queryFor(this.steps, where, terms) : undefined;
-    if (!result && !spansRows) return passages;
+    if (!result?.sql && !spansRows) return passages;
+    this.queried = result?.result ?? '';
     const wantsMore = most > SHOWN.passages || hasSeveralQuestions(this.request);
     const prose = found.filter((one, rank) => !TABLE.test(one.path) && (rank < at || wantsMore));
     return [

@@ -1,8 +1,11 @@
+import { withoutCitations } from '../../../domain/citations/syntax';
+import { splitMessage } from '../../../domain/files/attached';
 import type { Question } from '../../conversation';
 import type { Done } from '../../tools/progress';
 import type { Answer, TaskParts } from '../strategy';
 import { frameOf, lastTurns } from './prompt';
 import { questionsIn, standsAlone } from './request';
+import { type EarlierTurn, goesOn } from './table/follow-up';
 
 /** What the routines over a folder are made of. Their skill calls are steps that no model chose. */
 export class RoutineSteps {
@@ -13,7 +16,7 @@ export class RoutineSteps {
     readonly task: TaskParts,
     readonly request: string,
     /** The request's first question, if this is a later one. */
-    readonly first?: string,
+    private readonly first?: string,
     /** Shared by the questions of one request. */
     private readonly made = { calls: 0 },
   ) {}
@@ -45,9 +48,19 @@ export class RoutineSteps {
     return done;
   }
 
+  /** The turns that the request goes on from, latest first. The rows that a first question picks hold for a later one too. */
+  earlier(): EarlierTurn[] {
+    const turns = this.first ? [{ request: this.first, answer: '' }] : [];
+    for (const { prompt, answer } of this.task.connection.brief.history.toReversed()) {
+      if (!answer || !goesOn(turns.at(-1)?.request ?? this.request)) break;
+      turns.push({ request: splitMessage(prompt).words, answer: withoutCitations(answer) });
+    }
+    return turns;
+  }
+
   /** Where it is not needed, its details seep into the answer. */
   lastTurn(): string[] {
-    return lastTurns(this.task, standsAlone(this.request) ? 0 : 1);
+    return lastTurns(this.task, standsAlone(this.request) && !goesOn(this.request) ? 0 : 1);
   }
 
   /** It puts a dollar sign before any sum. */

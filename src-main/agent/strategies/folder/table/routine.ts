@@ -1,19 +1,21 @@
 // For an agent that works only on tables. A small model would make up the file's name.
-import { fileNameOf, splitMessage } from '../../../domain/files/attached';
-import { nameKey } from '../../../domain/names';
-import { parseLoosely } from '../../../models/repair';
-import { closed } from '../../../models/schemas';
-import { DRAW_CHART } from '../../../protocol/team/skill';
-import { plainResultText, succeeded } from '../../tools/results';
-import { withoutTemplateTags } from '../../tools/text-calls';
-import { pathsIn } from '../../tools/file-names';
-import { ASKS_FOR_CHART, TABLE } from '../constrained/tables';
-import type { Answer } from '../strategy';
-import { keepsToResult } from './figure-check';
-import { asksTheSame, asksWhatItHolds, chartKindIn } from './request';
-import type { RoutineSteps } from './steps';
-import { type TablePlace, lookAt, queryFor } from './table-query';
-import { termsOf } from './table-terms';
+import { fileNameOf, splitMessage } from '../../../../domain/files/attached';
+import { nameKey } from '../../../../domain/names';
+import { parseLoosely } from '../../../../models/repair';
+import { closed } from '../../../../models/schemas';
+import { DRAW_CHART } from '../../../../protocol/team/skill';
+import { plainResultText, succeeded } from '../../../tools/results';
+import { withoutTemplateTags } from '../../../tools/text-calls';
+import { pathsIn } from '../../../tools/file-names';
+import { ASKS_FOR_CHART, TABLE } from '../../constrained/tables';
+import type { Answer } from '../../strategy';
+import { keepsToResult, loneFigureIn } from './figure-check';
+import { replacesAnswer, verdictOn } from './follow-up';
+import { asksTheSame, asksWhatItHolds, chartKindIn } from '../request';
+import type { RoutineSteps } from '../steps';
+import { type Queried, type TablePlace, lookAt, queryFor } from './query';
+import { termsOf } from './terms';
+import { withTies } from './ties';
 
 export const LIST_FILES = 'list_files';
 const MOST_OFFERED = 30;
@@ -52,7 +54,7 @@ async function tablePath(steps: RoutineSteps): Promise<string | undefined> {
 }
 
 /** With the `result` of its query, if it has one. */
-async function materialFor(steps: RoutineSteps): Promise<{ material: string; result?: string }> {
+async function materialFor(steps: RoutineSteps): Promise<Partial<Queried> & { material: string }> {
   const { request, task } = steps;
   const path = await tablePath(steps);
   if (!path)
@@ -72,11 +74,11 @@ async function materialFor(steps: RoutineSteps): Promise<{ material: string; res
   const found = await queryFor(
     steps,
     table,
-    termsOf(request, look.text, steps.first),
+    termsOf(request, look.text, steps.earlier()),
     draws ? FOR_CHART : '',
   );
   if (!found) return { material: `The figures in ${fileNameOf(table)} could not be worked out.` };
-  if (!draws) return found;
+  if (!draws || !found.sql) return found;
   const { outcome } = await steps.call(DRAW_CHART, { ...table, sql: found.sql, kind: chartKindIn(request) });
   const drawn = succeeded(outcome)
     ? 'The user sees a chart of this.'
@@ -85,7 +87,9 @@ async function materialFor(steps: RoutineSteps): Promise<{ material: string; res
 }
 
 export async function answerFromTable(steps: RoutineSteps): Promise<Answer> {
-  const { material, result } = await materialFor(steps);
+  const { material, result, sql } = await materialFor(steps);
+  // It would explain the lack in some other way.
+  if (result && !sql) return { text: result, byMuster: true };
   const hasChart = steps.calls.some(({ name, outcome }) => name === DRAW_CHART && succeeded(outcome));
   // Unasked, it would rank the figures, and wrongly. The chart has them.
   const wanted =
@@ -94,16 +98,17 @@ export async function answerFromTable(steps: RoutineSteps): Promise<Answer> {
       : 'Answer in one or two sentences, with what the text above says about it.';
   // It cannot make out "And in May?", with the turn before or without.
   const isAgain = result !== undefined && asksTheSame(steps.request);
+  const verdict = verdictOn(steps.request, steps.earlier()[0], loneFigureIn(result ?? ''));
   const order = isAgain
     ? `Say in one short sentence what the result is (${steps.request}). Begin with "For".`
-    : `Question: ${steps.request}\n${wanted}`;
-  const earlier = isAgain ? [] : steps.lastTurn();
+    : `Question: ${steps.request}\n${wanted} ${verdict}`.trim();
+  const earlier = isAgain || (result && replacesAnswer(steps.request)) ? [] : steps.lastTurn();
   // Without the turn before, it has nothing else to take a figure from.
   for (const shown of earlier.length > 0 ? [[...earlier, material], [material]] : [[material]]) {
     const { text, reply } = await steps.ask(shown, order);
     const said = steps.withKnownCurrency(withoutTemplateTags(text), [material]);
-    if (!result || keepsToResult(said, result, [steps.request, ...shown]))
-      return { text: said, cutShort: reply.cut_short };
+    if (!result || keepsToResult(said, result, [steps.request, verdict, ...shown]))
+      return { text: withTies(said, result ?? '', steps.request), cutShort: reply.cut_short };
   }
   return { text: `The query gave:\n\n${result}`, byMuster: true };
 }

@@ -1,16 +1,20 @@
 // From a question to a query's result. The model writes only the SQL.
-import { parseLoosely } from '../../../models/repair';
-import { closed } from '../../../models/schemas';
-import { QUERY_TABLE } from '../../../protocol/team/skill';
-import { plainResultText, succeeded } from '../../tools/results';
-import { FIRST_ROWS, foundNothing } from '../constrained/tables';
-import type { RoutineSteps } from './steps';
-import type { Terms } from './table-terms';
+import { NO_SUCH_WORD } from '../../../../documents/tables/words';
+import { parseLoosely } from '../../../../models/repair';
+import { closed } from '../../../../models/schemas';
+import { QUERY_TABLE } from '../../../../protocol/team/skill';
+import { plainResultText, succeeded } from '../../../tools/results';
+import { FIRST_ROWS, foundNothing } from '../../constrained/tables';
+import type { RoutineSteps } from '../steps';
+import { textOf } from './sample';
+import type { Terms } from './terms';
+import { names } from './wording';
 
 const SQL = closed({ sql: { type: 'string', maxLength: 400 } });
 const MOST_QUERIES = 2;
 /** One column of numbers, which the model would add up itself. */
 const BARE_FIGURES = /^\| --- \|(\n\| -?[\d.]+ \|){4}/m;
+const ABSENT = new RegExp(String.raw`^\[(${NO_SUCH_WORD} ('(?:[^']|'')*').*)\]$`, 'gm');
 
 export interface TablePlace {
   path: string;
@@ -25,13 +29,26 @@ export async function lookAt(steps: RoutineSteps, table: TablePlace): Promise<{ 
   return { text: plainResultText(outcome), ok: succeeded(outcome) };
 }
 
+export interface Queried {
+  /** Left out where the table has no row of what the question names. */
+  sql?: string;
+  result: string;
+  material: string;
+}
+
+/** The notes on words of the request that a query looked for, and that the table lacks. */
+const absentIn = (result: string, request: string): string[] =>
+  [...result.matchAll(ABSENT)].flatMap(([, note = '', word = '']) =>
+    names(request, textOf(word)) ? note : [],
+  );
+
 /** Undefined if no query gave anything. `more` is added to the order. */
 export async function queryFor(
   steps: RoutineSteps,
   table: TablePlace,
   { shown, hints, conditions }: Terms,
   more = '',
-): Promise<{ sql: string; result: string; material: string } | undefined> {
+): Promise<Queried | undefined> {
   const material = [...steps.lastTurn(), `The first rows of the table "data":\n${shown}`];
   const order = [
     `Question: ${steps.request}\nWrite the SQLite query that answers it from all rows, with FROM data and the columns above.`,
@@ -56,6 +73,8 @@ export async function queryFor(
     }
     if (succeeded(outcome) && !foundNothing(result))
       return { sql, result, material: `${sql}\ngave:\n${result}` };
+    const absent = tries === MOST_QUERIES ? absentIn(result, steps.request).join(' ') : '';
+    if (absent) return { result: absent, material: absent };
     material.push(`This query was wrong: ${sql}\n${result}`);
   }
   return undefined;

@@ -1,7 +1,7 @@
 // Beside a query's result, a small model may still give a figure of its own, or that of the turn before.
-import { figuresIn, statesFigure } from '../../citations/figures';
+import { figuresIn, statesFigure } from '../../../citations/figures';
 
-const LONE_FIGURE = /^\| --- \|\n\| -?([\d.]+) \|$(?!\n\|)/m;
+const LONE_FIGURE = /^\| --- \|\n\| (-?[\d.]+) \|$(?!\n\|)/m;
 const YEAR = /^(19|20)\d\d$/;
 const SCALES: [RegExp, number][] = [
   [/%|percent/i, 100],
@@ -9,6 +9,8 @@ const SCALES: [RegExp, number][] = [
   [/million/i, 1e-6],
   [/billion/i, 1e-9],
 ];
+
+export const loneFigureIn = (result: string): string | undefined => LONE_FIGURE.exec(result)?.[1];
 
 /** Whether the answer has only figures that it was `given`, and the result's, if that is a single one. */
 export function keepsToResult(answer: string, result: string, given: string[]): boolean {
@@ -20,7 +22,7 @@ export function keepsToResult(answer: string, result: string, given: string[]): 
     .split('\n')
     .flatMap(figuresIn)
     .filter((figure) => !YEAR.test(figure) || statesFigure(result)(figure));
-  const lone = LONE_FIGURE.exec(result)?.[1];
+  const lone = loneFigureIn(result)?.replace('-', '');
   const hasResult =
     lone === undefined ||
     figures.length === 0 ||

@@ -1,0 +1,41 @@
+// What a look at a table's first rows shows of its columns.
+import { cellsOfRow } from '../../../../documents/tables/markdown-row';
+
+export const WORD_LIST = /^\["((?:[^"]|"")+)" is one of: (.*)\]$/gm;
+const LITERAL = /'(?:[^']|'')*'/g;
+
+export interface Sample {
+  columns: string[];
+  figures: string[];
+  /** Earliest first. */
+  dates: string[];
+  /** For each column that has few words, those as SQL spells them. */
+  words: Map<string, string[]>;
+}
+
+export const columnOfList = (name: string): string => name.replaceAll('""', '"');
+export const textOf = (literal: string): string => literal.slice(1, -1).replaceAll("''", "'");
+/** In a JSON string, these need no escape. */
+export const quoted = (name: string): string => `\`${name.replaceAll('`', '``')}\``;
+
+/** `look` is the result of `query_table` for the first rows. */
+export function sampleOf(look: string): Sample {
+  const [header = '', , ...rest] = look.split('\n');
+  const trimmed = (line: string): string[] => cellsOfRow(line).map((cell) => cell.trim());
+  const columns = trimmed(header);
+  const rows = rest.filter((line) => line.startsWith('|')).map(trimmed);
+  const firstOf = (name: string, form: RegExp): string | undefined =>
+    rows.map((row) => row[columns.indexOf(name)] ?? '').find((cell) => form.test(cell));
+  const dateOf = (name: string): string => firstOf(name, /^\d{4}-\d\d-\d\d/) ?? '';
+  return {
+    columns,
+    figures: columns.filter((name) => firstOf(name, /^-?\d+(\.\d+)?$/)),
+    dates: columns.filter(dateOf).sort((a, b) => dateOf(a).localeCompare(dateOf(b))),
+    words: new Map(
+      [...look.matchAll(WORD_LIST)].map(([, name = '', list = '']) => [
+        columnOfList(name),
+        list.match(LITERAL) ?? [],
+      ]),
+    ),
+  };
+}

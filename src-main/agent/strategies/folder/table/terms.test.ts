@@ -1,0 +1,95 @@
+import { expect, test } from 'vitest';
+import { termsOf } from './terms';
+
+const LOOK = `| Day | Site | Part | Grade | Net weight |
+| --- | --- | --- | --- | --- |
+| 2025-02-07 | New York | Gas pump | A | 2.5 |
+[From t.csv, which has 90 rows.]
+["Site" is one of: 'New York', 'York Road', 'O''Hare']
+["Part" is one of: 'Gas pump', 'Battery', 'Glass', 'Valve']
+["Grade" is one of: 'A', 'B']`;
+
+test.each([
+  ['What did batteries and valves weigh?', ["`Part` IN ('Battery', 'Valve')"]],
+  ["A question: glasses at O'Hare of grade B?", ["`Site` = 'O''Hare'", "`Part` = 'Glass'", "`Grade` = 'B'"]],
+  [
+    'Gas pumps in new york in May 2025',
+    ["`Site` = 'New York'", "`Part` = 'Gas pump'", "strftime('%Y-%m', `Day`) = '2025-05'"],
+  ],
+  ['May I see what a pump weighed on 3 March?', []],
+])('%s', (request, conditions) => {
+  expect(termsOf(request, LOOK).conditions.map(({ sql }) => sql)).toEqual(conditions);
+});
+
+test.each([
+  ['How many deliveries had valves?', /Use WHERE .*COUNT\(\*\)/],
+  ['How many valves came?', /Use SUM of/],
+  ['How many valves came, on average?', /'Valve'\. For an average, use AVG\.$/],
+  ['Which site weighed least?', /use SUM\. To compare names/],
+  ['What is the weight of all but valves, not those?', /^It speaks of `Part` = 'Valve'\. For an amount/],
+])('the hint for %j', (request, hint) => expect(termsOf(request, LOOK).hints.join(' ')).toMatch(hint));
+
+test.each([
+  ['What was the weight?', ["`Site` = 'New York'", "`Part` = 'Valve'"]],
+  ['What did glass weigh?', ["`Part` = 'Glass'", "`Site` = 'New York'"]],
+  ['Which part weighed most?', ["`Site` = 'New York'"]],
+  ['What was the weight overall?', []],
+])('after a question on valves in New York, %j', (request, conditions) => {
+  const terms = termsOf(request, LOOK, [{ request: 'How many valves came to New York?', answer: '' }]);
+  expect(terms.conditions.map(({ sql }) => sql)).toEqual(conditions);
+});
+
+const CLAIMS = `| Filed | Paid | Employee | Kind | Status | Amount |
+| --- | --- | --- | --- | --- | --- |
+| 2025-02-07 | 2025-02-11 | Dana Witt | Travel | Approved | 2.5 |
+[From t.csv, which has 90 rows.]
+["Employee" is one of: 'Dana Witt', 'Raj Patel', 'Raj Rao']
+["Kind" is one of: 'Travel', 'Meals']
+["Status" is one of: 'Approved', 'Rejected', 'Pending']`;
+const hintsFor = (request: string, ...earlier: [string, string][]) =>
+  termsOf(
+    request,
+    CLAIMS,
+    earlier.map(([request, answer]) => ({ request, answer })),
+  ).hints.join(' ');
+
+test.each([
+  ['What is the total, leaving out the rejected ones?', "Use WHERE `Status` IS NOT 'Rejected'."],
+  ['How many claims aren’t approved?', "Use WHERE `Status` IS NOT 'Approved'."],
+  ['The total without rejected or pending ones', "IS NOT 'Rejected' AND `Status` IS NOT 'Pending'."],
+  ['What did Dana claim?', "Use WHERE `Employee` = 'Dana Witt'."],
+  ['What did Raj or Dana Cole claim?', /^$/],
+  ['Who filed the most expense claims?', 'use COUNT(*)'],
+  ['Who spent the most on meals?', 'use SUM.'],
+  ['Who had the most expenses?', 'use SUM.'],
+  ['How long does payment take, on average?', 'julianday(`Paid`) - julianday(`Filed`). For an average'],
+  [
+    'What share of the claims were rejected?',
+    "SUM(`Status` = 'Rejected') / COUNT(*), 1) AS percent. Use no WHERE.",
+  ],
+  [
+    'What percent of Dana’s spend was travel?',
+    /^Use WHERE `Employee` = .*WHEN `Kind` = 'Travel' THEN `Amount`/,
+  ],
+  ['What share is travel and approved?', /^Select .*`Kind` = 'Travel' AND `Status` = 'Approved'/],
+])('the hint for %j', (request, hint) => expect(hintsFor(request)).toMatch(hint));
+
+test('a follow-up keeps the rows of the turns that it goes on from, and their measure if it has none', () => {
+  const top: [string, string] = ['Which kind cost most, of approved claims?', 'Travel, with 90.'];
+  const both = "Use WHERE `Status` = 'Approved' AND `Kind` = 'Travel'.";
+  expect(hintsFor('Break that one down by employee', top)).toMatch(
+    `${both} For an amount over many rows, use SUM. To compare`,
+  );
+  expect(hintsFor('And the least?', top)).toMatch(/^Use WHERE `Status` = 'Approved'\./);
+  expect(hintsFor('And for Dana?', ['How many of those are there?', '7'], top)).toMatch(
+    /'Dana Witt' AND `Status` = 'Approved' AND `Kind` = 'Travel'\. To count rows/,
+  );
+  const share: [string, string] = ['What share of the spend is travel?', '69%'];
+  expect(hintsFor('And without the rejected ones?', share)).toMatch(
+    /^Use WHERE `Status` IS NOT .*WHEN `Kind` = 'Travel'/,
+  );
+  expect(hintsFor('What about meals?', share)).toMatch(/^Select .*WHEN `Kind` = 'Meals' THEN/);
+  expect(hintsFor('Is that more than Raj Rao?', ['How many claims has Dana for meals?', '3'])).toMatch(
+    /^Use WHERE `Employee` = 'Raj Rao' AND `Kind` = 'Meals'\. To count rows/,
+  );
+});
