@@ -12,6 +12,7 @@ import { describeDebugEvent, isDebugEvent } from '../../../domain/words/debug-ev
 import { standingWarnings } from '../../../engine/runs/rules/warnings';
 import type { EventOf, RunEvent } from '../../../protocol/events/events';
 import { USER } from '../../../protocol/hiacp';
+import { QUERY_TABLE } from '../../../protocol/team/skill';
 import { oneLine } from '../output';
 
 function describeMessage({ message, via }: EventOf<'message'>, state: RunState): string | undefined {
@@ -83,12 +84,24 @@ export function describeEvent(event: RunEvent, state: RunState): string | undefi
   }
 }
 
-/** One line for an event that a person who watches the run would want to see. A plan's steps stand below it. */
+/** Its figures can be trusted only by one who has read it. */
+function queryIn(event: RunEvent): string[] {
+  const isQuery =
+    event.type === 'step_started' && event.input.kind === 'tool' && event.input.name === QUERY_TABLE;
+  return isQuery ? [oneLine(asText(Object(Object(event.input).arguments).sql), 1000)] : [];
+}
+
+/** One line for an event that a person who watches the run would want to see. A plan's steps, or a long query, stand below it. */
 export function progressLine(event: RunEvent, state: RunState): string | undefined {
   const text = describeEvent(event, state);
   const seconds = ((event.at - state.start.at) / 1000).toFixed(1);
   const steps = event.type === 'plan_set' ? planLines(event.steps) : [];
-  const below = steps.map((line) => `\n${' '.repeat(11)}${oneLine(line, 140)}`).join('');
+  const below = [
+    ...steps.map((line) => oneLine(line, 140)),
+    ...(text && text.length > 140 ? queryIn(event) : []),
+  ]
+    .map((line) => `\n${' '.repeat(11)}${line}`)
+    .join('');
   return text && `${seconds.padStart(6)}s  ${oneLine(text, 140)}${below}`;
 }
 
