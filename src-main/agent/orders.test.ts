@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { orderedAgents, ordersOnlySaving, ordersRunning, ordersSaving } from './orders';
+import { orderedAgents, ordersLookingUp, ordersOnlySaving, ordersRunning, ordersSaving } from './orders';
 
 const TEAM = [
   { id: 'coder', name: 'Coder' },
@@ -70,3 +70,12 @@ test.each([
   ['Write clean.py, but do not go and run it.', false],
   ['Write clean.py, and run it only if I say so.', false],
 ])('whether %j orders a run', (request, orders) => expect(ordersRunning(request)).toBe(orders));
+
+test.each([
+  ['Look up the hotel limits and write a note.', true],
+  ['Check the travel policy, then draft an email.', true],
+  ['Could you find out who leads IT?', true],
+  ['Check the spelling in this text, and find the errors.', false],
+  ['Write a poem about research.', false],
+  ['Don’t look up anything. Translate: look up the number.', false],
+])('%j orders a lookup: %s', (request, wanted) => expect(ordersLookingUp(request)).toBe(wanted));

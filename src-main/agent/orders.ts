@@ -34,6 +34,11 @@ const RUN = new RegExp(
   String.raw`${CLAUSE}(?:(?:test|run|try) it(?=[.,!?]|$| (?:and|with|on|out)\b)|check that it works)`,
   'i',
 );
+const LOOK_UP = new RegExp(
+  String.raw`${CLAUSE}(?:look up|find out|research|search for|(?:check|find|read) (?:the|our|what the|what our)(?: \w+){0,2} (?:polic(?:y|ies)|rules?|handbook|docs|documents?|records|limits?))\b`,
+  'i',
+);
+const OWN_AFFAIRS = /\b(about|on|of|explain(s|ing)?|summari[sz]\w+) (our|the company['’]s)\b/i;
 const HOW_TO = /^\W*how (?:do|can|would|should) (?:I|you|one|we)\b[^?\n]*\?\s*$/i;
 const THE = '(?:the|our|your) ';
 const BEFORE_A_NAME = [
@@ -73,6 +78,11 @@ export const ordersSaving = (request: string): boolean => savingOrderIn(request)
 /** Whether it orders nothing but to save what is there already. */
 export const ordersOnlySaving = (request: string): boolean => SAVE_EXISTING.test(request.trim());
 export const ordersRunning = (request: string): boolean => ordersIn(request).some((one) => RUN.test(one));
+export const ordersLookingUp = (request: string): boolean =>
+  ordersIn(request).some((one) => LOOK_UP.test(one));
+/** Its subject is one that only the user's own documents can tell of. */
+export const isOfOwnAffairs = (request: string): boolean =>
+  ordersIn(request).some((one) => OWN_AFFAIRS.test(one));
 /** It asks to be told, and for nothing to be done. */
 export const asksHowTo = (request: string): boolean => HOW_TO.test(request);
 

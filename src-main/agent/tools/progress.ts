@@ -4,6 +4,7 @@ import { isRecord } from '../../domain/record';
 import type { StepOutcome } from '../../protocol/events/step';
 import type { Brief, Teammate } from '../../protocol/frames/agent';
 import type { Message } from '../../protocol/hiacp';
+import type { ToolCall } from '../../protocol/team/model';
 import { BUILT_IN_NAMES, type SkillInfo } from '../../protocol/team/skill';
 import { OVERALL_REQUEST } from '../prompts/assignment';
 import type { Sighting } from '../context/seen';
@@ -32,6 +33,10 @@ export function filesOf({ outcome }: Done): string[] {
 /** A skill of the user's own may do anything. */
 export const mayChangeFiles = ({ work, involves_others, skills }: Teammate): boolean =>
   work === 'acts' || involves_others === true || skills.some((name) => !BUILT_IN_NAMES.includes(name));
+
+/** It can write, and perhaps save, but has no way to learn a fact. */
+export const onlyWrites = ({ work, involves_others, outside, skills }: Teammate): boolean =>
+  work === 'writes' || (!involves_others && !outside && skills.join() === 'write_file');
 
 /** Whether a step of a plan shows this teammate the request, and the answers so far. */
 export const sharesInPlan = ({ share_context, outside }: Teammate): boolean => share_context ?? !outside;
@@ -86,6 +91,11 @@ export class Progress {
     return found.ok ? found.value : undefined;
   }
 
+  /** The one whom a call asks. */
+  teammateOf({ name, arguments: given }: ToolCall): Teammate | undefined {
+    return name === ASK ? this.teammate(Object(given).target_agent_id) : undefined;
+  }
+
   wasAsked({ id }: Teammate): boolean {
     return this.asked.has(id);
   }
@@ -123,7 +133,7 @@ export class Progress {
   add(call: Omit<Done, 'teammate'>): void {
     const { name, skill, outcome } = call;
     const given = isRecord(call.arguments) ? call.arguments : {};
-    const teammate = name === ASK ? this.teammate(given.target_agent_id) : undefined;
+    const teammate = this.teammateOf(call);
     this.rounds.at(-1)?.push({ ...call, teammate });
     this.noteFiles(outcome, ++this.count);
     if (outcome.kind !== 'result') return;

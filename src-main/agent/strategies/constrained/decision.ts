@@ -45,8 +45,8 @@ function stepsSchema({ teammates, tools }: Menu, most: number): JsonSchema {
   return { anyOf: [...(teammates.length > 0 ? [listOf(asking, most)] : []), ...calling] };
 }
 
-export function planSchema(menu: Menu): JsonSchema {
-  return closed({ steps: stepsSchema(menu, MOST_STEPS) });
+export function planSchema(menu: Menu, most = MOST_STEPS): JsonSchema {
+  return closed({ steps: stepsSchema(menu, most) });
 }
 
 /** Saying what was asked keeps a small model from taking any result for the answer. */

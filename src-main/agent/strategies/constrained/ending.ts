@@ -4,7 +4,7 @@ import { ProblemError } from '../../../domain/problem';
 import { isRecord } from '../../../domain/record';
 import { USER } from '../../../protocol/hiacp';
 import { READ_MORE } from '../../context/budget';
-import { filesOf } from '../../tools/progress';
+import { filesOf, onlyWrites } from '../../tools/progress';
 import { fieldsOf, foundNothing, picturesOf, resultText, succeeded } from '../../tools/results';
 import type { TaskParts } from '../strategy';
 import { fileNamesIn } from '../../tools/file-names';
@@ -51,11 +51,12 @@ export function adoptable({
   const mate = last?.teammate;
   if (!progress.planned || assignment.options || !mate || last !== done.at(-1)) return undefined;
   const { response: text } = fieldsOf(last.outcome);
-  if (mate.work === 'looks_up' || typeof text !== 'string' || text.length < ADOPTED_FROM_CHARS)
-    return undefined;
+  if (mate.work === 'looks_up' || typeof text !== 'string') return undefined;
+  const showsFile = onlyWrites(mate) && mate.work === 'acts' && text.endsWith('```');
+  if (text.length < ADOPTED_FROM_CHARS && !showsFile) return undefined;
   const others = done.filter(({ teammate }) => teammate?.id !== mate.id);
   const sumsUp =
-    mate.work === 'writes' &&
+    onlyWrites(mate) &&
     progress.shares(mate) &&
     others.every(({ teammate }) => teammate && teammate.work !== 'writes') &&
     (text.includes('```') ||
@@ -80,11 +81,11 @@ export function filesToShow({ toolbox: { progress } }: TaskParts): { text: strin
 /** An agent that can only write files is done once it has written one, and each that its task names. */
 export function hasWrittenAll({ toolbox, assignment, connection }: TaskParts): boolean {
   const { calls, lastRound, planned } = toolbox.progress;
-  const onlyWrites =
+  const hasOnlyWriting =
     connection.brief.delegates.length === 0 &&
     toolsOf(toolbox).every((tool) => tool.name === READ_MORE || longArgumentOf(tool));
   const written = calls.flatMap(filesOf);
   const named = fileNamesIn(assignment.task);
   const hasAll = named.every((name) => written.some((path) => path.endsWith(name)));
-  return planned && onlyWrites && hasAll && lastRound.every((call) => filesOf(call).length > 0);
+  return planned && hasOnlyWriting && hasAll && lastRound.every((call) => filesOf(call).length > 0);
 }

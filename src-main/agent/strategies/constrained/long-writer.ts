@@ -3,7 +3,8 @@ import { isRecord } from '../../../domain/record';
 import { propertiesOf } from '../../../models/repair';
 import type { ToolCall } from '../../../protocol/team/model';
 import type { Said } from '../../conversation';
-import { filesOf } from '../../tools/progress';
+import { isCodeFile } from '../../tools/file-names';
+import { filesOf, holdsAnswers } from '../../tools/progress';
 import type { TaskParts } from '../strategy';
 import { type Decided, frameOf } from './ask';
 import { hasWrittenAll } from './ending';
@@ -83,11 +84,17 @@ export class LongWriter {
   }
 
   private write(path: string, description: string): Promise<Said> {
-    const { conversation, verifier } = this.task;
+    const { conversation, verifier, assignment } = this.task;
     this.before ??= conversation.transcript.entries.length;
     const request = path
       ? questions.writeFile(path, verifier !== undefined)
       : questions.writeArgument(description);
-    return askForBlock(this.task, request, path, verifier?.isFailing === true);
+    const isFromFindings = path && !isCodeFile(path) && holdsAnswers(assignment.material ?? '');
+    return askForBlock(
+      this.task,
+      isFromFindings ? `${request} ${questions.KEEP_TO_FINDINGS}` : request,
+      path,
+      verifier?.isFailing === true,
+    );
   }
 }

@@ -14,6 +14,7 @@ import { pathsIn } from '../../tools/file-names';
 import { agentsFoundIn } from './found-agents';
 import { FOLLOWS, pathIn } from './long-argument';
 import { type Menu, firstMenu, forCalculations, hasItsFiles, isEmptyHanded, menuOf, namesOn } from './menu';
+import { withGapsFilled } from './plan-gaps';
 import * as questions from './questions';
 import { menuAfterRefusal } from './read-first';
 import { dueTableTool, firstLooks, whichQuery } from './tables';
@@ -143,8 +144,11 @@ export async function nextSteps(task: TaskParts, reopened: boolean): Promise<Dec
   if (!reopened && failedWith(lastRound, 'repetition', 'no_progress')) return undefined;
   const looks = rounds.length === 0 && !owes && !reopened ? firstLooks(task) : [];
   if (looks.length > 0) return { stepId: 't', calls: looks, planned: true };
-  if (rounds.length === 0 && !owes && !reopened)
-    return saveAsGiven(task, menu) ?? saveLastAnswer(task, menu) ?? begin(task, menu);
+  if (rounds.length === 0 && !owes && !reopened) {
+    const saving = saveAsGiven(task, menu) ?? saveLastAnswer(task, menu);
+    const first = saving ? undefined : await begin(task, menu);
+    return saving ?? (first && withGapsFilled(task, menu, first));
+  }
   if (namesOn(menu).length === 0) return undefined;
   const toRefusedWrite = !reopened && menuAfterRefusal(menu, progress);
   if (toRefusedWrite) return plan(task, toRefusedWrite);

@@ -114,6 +114,10 @@ export function whatOf(menu: Menu, request: string[]): string {
   return `[The request: ${repeated(request)}\nWhat does it ask of ${ids}? Reply as {"steps": ${stepForms(menu)}}.]`;
 }
 
+export function whatToLookUp(menu: Menu): string {
+  return `[What must be looked up first, and by whom? Reply as {"steps": ${stepForms(menu)}}.]`;
+}
+
 export function howToRun(menu: Menu, path: string): string {
   const module = posix.basename(path).replace(/\.py$/, '');
   // Unled, it runs a file that only defines a function, and takes the silence for success.
@@ -139,6 +143,9 @@ export function whichFileNext(request: string[], paths: string[]): string {
 export function whetherToAdopt(id: string): string {
   return `[Can the last result, that of ${id}, be your whole answer as it stands? Reply as {"choice": "yes" or "no"}.]`;
 }
+
+export const KEEP_TO_FINDINGS =
+  'Keep it short. Put in it only what was found above, and add no fact, step or advice.';
 
 export function writeFile(path: string, isTested: boolean): string {
   // Told to write such a file, a small model says that it cannot, or writes a program that would.
