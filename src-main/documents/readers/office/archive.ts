@@ -1,8 +1,10 @@
 // An Office file is a zip archive of XML parts, which name each other through relationships.
 import { posix } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { inflateRawSync } from 'node:zlib';
 import { type Element, isTag } from 'domhandler';
 import { DomUtils, parseDocument } from 'htmlparser2';
-import { filesInZip } from '../../../disk/zip';
+import { type Entry, type ZipFile, fromBufferPromise } from 'yauzl';
 import { decodeText } from '../../../workspace/text/encoding';
 import { LOCKED, Unreadable } from '../../document';
 import { isZip } from '../../formats';
@@ -16,14 +18,32 @@ export function refuseLocked(bytes: Buffer): void {
   if (!isZip(bytes) && bytes.includes('EncryptedPackage', 0, 'utf16le')) throw new Unreadable(LOCKED);
 }
 
+const DEFLATED = 8;
+
+/** A large part is inflated in one piece, which takes a third of the time and memory of a stream. */
+async function contentOf(zip: ZipFile, entry: Entry): Promise<Buffer> {
+  const { uncompressedSize: size, compressionMethod } = entry;
+  if (size < 2 ** 20 || compressionMethod !== DEFLATED || entry.isEncrypted())
+    return buffer(await zip.openReadStreamPromise(entry));
+  const packed = await buffer(await zip.openReadStreamPromise(entry, { decodeFileData: false }));
+  return inflateRawSync(packed, { chunkSize: size + 1, maxOutputLength: size });
+}
+
+/** The stated sizes are added up first. Unpacking then stops at the first byte beyond a stated size. */
 export async function unpack(bytes: Buffer): Promise<Map<string, Buffer>> {
   refuseLocked(bytes);
   if (!isZip(bytes)) throw new Error('it does not begin as such a file does.');
-  const parts = await filesInZip(bytes, (size) => {
-    if (size > MAX_UNPACKED_MIB * 2 ** 20)
+  const zip = await fromBufferPromise(bytes);
+  const entries = [];
+  let size = 0;
+  for await (const entry of zip.eachEntry()) {
+    if ((size += entry.uncompressedSize) > MAX_UNPACKED_MIB * 2 ** 20)
       throw new Unreadable(`unpacks to more than ${MAX_UNPACKED_MIB} MiB, so it is not read.`);
-  });
-  return new Map([...parts].map(([path, content]) => [path.toLowerCase(), content]));
+    entries.push(entry);
+  }
+  const parts = new Map<string, Buffer>();
+  for (const entry of entries) parts.set(entry.fileName.toLowerCase(), await contentOf(zip, entry));
+  return parts;
 }
 
 /** XML is UTF-8, or else begins with a byte order mark. */
