@@ -33,7 +33,7 @@ const office = () =>
 test.each([
   ['Look up the hotel limit, and write a note.', ['librarian', 'writer']],
   ['Write a note about our hotel limit.', ['librarian', 'writer']],
-  ['Write a note about spring.', ['writer']],
+  ['Write a note about our cat.', ['writer']],
 ])('for %j, the lead asks %j', async (request, asked) => {
   const team = await office();
   const { state } = await team.run(request);

@@ -519,6 +519,15 @@ test('a lead that cannot write its answer gives its teammates’, and fails if i
   expect((await team.run('Hello')).state.finished!.error).toMatchObject({ code: 'model_empty_reply' });
 });
 
+test('a lead that cannot write its answer leaves the task to its backup', async () => {
+  const edges = ['pm>worker', 'pm>spare:backup'];
+  const team = await startTeam({ agents: ['pm', 'worker', 'spare'], edges, ...SMALL }, ({ agent, body }) => {
+    if (agent !== 'pm') return `By ${agent}.`;
+    return body.format ? [ask('worker', 'Count')] : '';
+  });
+  expect((await team.run('Count them.')).answer).toBe('By spare.');
+});
+
 test('a copied heading is left out also where it is made bold', async () => {
   const team = await startTeam(PAIR, ({ agent, body }) => {
     if (agent === 'worker') return 'Three';

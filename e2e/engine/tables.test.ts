@@ -126,6 +126,7 @@ test.each([
     /^One site sold 350\.\n\nThere is a tie with (Oslo|Rome) \(350\)\.$/,
   ],
   [RANKED, 'Rome sold most.', /^Rome sold most\.\n\nThere is a tie with Oslo \(350\)\.$/],
+  ['SELECT site, count(*) FROM data GROUP BY 1 ORDER BY -sum(n), 2', 'Rome sold most.', /^Rome sold most\.$/],
   [RANKED, 'Rome and Oslo sold most.', /^Rome and Oslo sold most\.$/],
 ])('a tie is told after %s, where the model says %j', async (sql, said, wanted) => {
   expect((await (await answering(sql, said)).run('Which site sold most?')).answer).toMatch(wanted);
@@ -135,6 +136,13 @@ test('a name that the table lacks is said to be lacking, with those that it has'
   const team = await answering("SELECT sum(n) FROM data WHERE site = 'Paris'", 'The file has no sales.');
   expect((await team.run('What did Paris sell?')).answer).toBe(
     `No row has 'Paris' in "Site". It has: 'Oslo', 'Rome', 'Bath'`,
+  );
+});
+
+test('where the table has one of two names, the figure of that one is kept', async () => {
+  const team = await answering("SELECT sum(n) FROM data WHERE site IN ('Oslo', 'Paris')", 'Nothing.');
+  expect((await team.run('What did Oslo and Paris sell?')).answer).toMatch(
+    /^No row has 'Paris'.*\| 350 \|$/s,
   );
 });
 

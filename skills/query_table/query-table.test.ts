@@ -131,6 +131,7 @@ test('rows that a query for the most or the least leaves out, though they have a
     [`${sums} ORDER BY total DESC, site LIMIT 1`]: undefined,
     'SELECT part FROM data ORDER BY n DESC LIMIT 1': undefined,
     'SELECT site, min(n) FROM data': undefined,
+    "SELECT site, max(n) / 1000.0 AS k FROM data WHERE part = 'Valve'": undefined,
     'SELECT site FROM data ORDER BY random() LIMIT 1': undefined,
     'SELECT site, rank() OVER (ORDER BY n) FROM data LIMIT 1': undefined,
   };
@@ -156,6 +157,10 @@ test('dates are not subtracted as if they were years, and a part of a name leads
   expect(
     await ask(csv, `SELECT julianday("closed on") - julianday(opened), n - n, 'opened - opened' FROM data`),
   ).toContain('| 3 | 0 | opened - opened |');
+  await expect(ask(csv, 'SELECT d.opened - d.opened FROM data d')).rejects.toThrow('- julianday(d.opened)');
+  const days = 'WITH d AS (SELECT julianday(opened) AS opened FROM data) SELECT opened - opened FROM d';
+  expect(await ask(csv, days)).toContain('| 0 |');
+  expect(await ask(csv, 'SELECT n AS "opened-n" /* opened-n */ FROM data -- opened-n')).toContain('| 5 |');
   const people = ['who', ...Array.from({ length: 30 }, (_, at) => `Person ${at}`), 'Ada Byron'].join('\n');
   expect(await ask(people, "SELECT count(*) FROM data WHERE who = 'ada'")).toContain("It has: 'Ada Byron']");
 });

@@ -76,6 +76,7 @@ test.each([
   ['Check the travel policy, then draft an email.', true],
   ['Could you find out who leads IT?', true],
   ['Check the spelling in this text, and find the errors.', false],
-  ['Write a poem about research.', false],
+  ['Research shows sleep matters. Write a poem about science and research.', false],
+  ['Write a function to sort a list and search for an item.', false],
   ['Don’t look up anything. Translate: look up the number.', false],
 ])('%j orders a lookup: %s', (request, wanted) => expect(ordersLookingUp(request)).toBe(wanted));

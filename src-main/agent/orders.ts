@@ -34,11 +34,12 @@ const RUN = new RegExp(
   String.raw`${CLAUSE}(?:(?:test|run|try) it(?=[.,!?]|$| (?:and|with|on|out)\b)|check that it works)`,
   'i',
 );
+const RECORDS = String.raw`(?: \w+){0,2} (?:polic(?:y|ies)|rules?|guidelines|procedures?|handbook|docs|documents?|records|limits?)\b`;
 const LOOK_UP = new RegExp(
-  String.raw`${CLAUSE}(?:look up|find out|research|search for|(?:check|find|read) (?:the|our|what the|what our)(?: \w+){0,2} (?:polic(?:y|ies)|rules?|handbook|docs|documents?|records|limits?))\b`,
+  String.raw`${CLAUSE}(?:look up\b|find out\b|(?:check|find|read) (?:what )?(?:the|our)${RECORDS})|^(?:please,? )?(?:search for|research (?:the|what|how|who|whether))\b`,
   'i',
 );
-const OWN_AFFAIRS = /\b(about|on|of|explain(s|ing)?|summari[sz]\w+) (our|the company['’]s)\b/i;
+const OWN_AFFAIRS = new RegExp(String.raw`\b(?:our|the company['’]s)${RECORDS}`, 'i');
 const HOW_TO = /^\W*how (?:do|can|would|should) (?:I|you|one|we)\b[^?\n]*\?\s*$/i;
 const THE = '(?:the|our|your) ';
 const BEFORE_A_NAME = [

@@ -1,41 +1,49 @@
 // Queries that SQLite would run, and answer wrongly.
 import { firstText } from './column';
 import { identifier } from './quote-names';
+import { LITERAL, columnCalled } from './sql-text';
 import type { Table } from './table';
 
+const QUOTED_NAME = String.raw`"[^"]+"|\x60[^\x60]+\x60|\[[^\][]+\]`;
+const NAME = String.raw`(?:${QUOTED_NAME}|(?<![\p{L}\w])[\p{L}_][\p{L}\w]*)`;
 /** SQLite would take a column of text, or its name in single quotes, for 0. */
-const ADDED_UP =
-  /\b(?:sum|avg|total)\s*\(\s*(?:distinct\s+)?(?:\w+\.)?("[^"]+"|'[^']+'|`[^`]+`|\[[^\]]+\]|[\p{L}\w]+)\s*\)/giu;
-const NAME = String.raw`(?:"[^"]+"|\x60[^\x60]+\x60|\[[^\]]+\]|(?<![\p{L}\w])[\p{L}_][\p{L}\w]*)`;
-const OPERAND = String.raw`(\b(?:max|min|date)\s*\(\s*${NAME}\s*\)|${NAME}(?![\p{L}\w]*\s*\())`;
-const SUBTRACTED = new RegExp(String.raw`${OPERAND}\s*-\s*${OPERAND}`, 'giu');
-const TEXT = /'(?:[^']|'')*'/g;
+const ADDED_UP = new RegExp(
+  String.raw`\b(?:sum|avg|total)\s*\(\s*(?:distinct\s+)?(?:\w+\.)?('[^']+'|${QUOTED_NAME}|[\p{L}\w]+)\s*\)`,
+  'giu',
+);
+const COLUMN = String.raw`(?:\b\w+\.)?${NAME}(?![\p{L}\w]*\s*[(.])`;
+const OPERAND = String.raw`(\b(?:max|min|date)\s*\(\s*${COLUMN}\s*\)|${COLUMN})`;
+/** Texts, comments and quoted names are matched too, so that nothing is found inside them. */
+const SUBTRACTED = new RegExp(
+  String.raw`${LITERAL.source}|--.*|/\*[^]*?(?:\*/|$)|${OPERAND}\s*-\s*${OPERAND}|${QUOTED_NAME}`,
+  'giu',
+);
 
-function columnCalled({ names }: Table, written: string): string | undefined {
-  const bare = written.replace(/^["'`[](.*).$/, '$1').toLowerCase();
-  return names.find((one) => one.toLowerCase() === bare);
-}
+/** The query may give a column's name to a value of its own. */
+const isRedefined = (sql: string, written: string): boolean =>
+  sql.toLowerCase().includes(` as ${written.toLowerCase()}`) && /\bselect\b[^]*\bselect\b/i.test(sql);
 
 export function refuseSumsOfText(table: Table, sql: string): void {
   for (const [, written = ''] of sql.matchAll(ADDED_UP)) {
-    const name = columnCalled(table, written);
+    const name = columnCalled(table.names, written);
     if (name === undefined) continue;
     if (written.startsWith("'")) throw new Error(`${written} is a text. The column is ${identifier(name)}`);
-    // The query may give the name to a value of its own.
-    const isRedefined =
-      sql.toLowerCase().includes(` as ${written.toLowerCase()}`) && /\bselect\b[^]*\bselect\b/i.test(sql);
-    const example = !isRedefined && table.column(name).type !== 'number' && firstText(table.cells(name));
+    const example =
+      !isRedefined(sql, written) && table.column(name).type !== 'number' && firstText(table.cells(name));
     if (example) throw new Error(`${identifier(name)} cannot be added up, since ${example}`);
   }
 }
 
 /** A date is a text, of which SQLite would take only the year. */
 export function refuseDifferenceOfDates(table: Table, sql: string): void {
-  for (const [whole, ...written] of sql.replace(TEXT, "''").matchAll(SUBTRACTED)) {
-    const columns = written.map((one) => columnCalled(table, one.replace(/^\w+\s*\(\s*|\s*\)$/g, '')));
-    if (columns.some((name) => name !== undefined && table.column(name).type === 'date'))
+  const isDate = (operand: string): boolean => {
+    const written = operand.replace(/^\w+\s*\(\s*|\s*\)$/g, '').replace(/^\w+\./, '');
+    const name = columnCalled(table.names, written);
+    return name !== undefined && !isRedefined(sql, written) && table.column(name).type === 'date';
+  };
+  for (const [whole, later, earlier] of sql.matchAll(SUBTRACTED))
+    if (later && earlier && (isDate(later) || isDate(earlier)))
       throw new Error(
-        `${whole} subtracts dates. For days, write julianday(${written[0]}) - julianday(${written[1]})`,
+        `${whole} subtracts dates. For days, write julianday(${later}) - julianday(${earlier})`,
       );
-  }
 }

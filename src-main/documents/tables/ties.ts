@@ -12,7 +12,7 @@ const ORDERED_AND_LIMITED =
   /^(.*\border\s+by\s(?:[^()]|\((?:[^()]|\([^()]*\))*\))+?)\slimit\s+(\d+)[\s;]*$/is;
 /** SQLite takes the other columns from a row that has the extreme. */
 const BESIDE_EXTREME =
-  /^\s*select\s([^()]+),\s*(max|min)\s*\(([^(),]+)\)[^(),]*?\s(from\s+data(?:\s+where\s(?:(?!\b(?:group|order|limit|select)\b)[^;])+)?)[\s;]*$/is;
+  /^\s*select\s([^()]+),\s*(max|min)\s*\(([^(),]+)\)(?:\s+(?:as\s+)?(?:\w+|["`][^"`]+["`]))?\s+(from\s+data(?:\s+where\s(?:(?!\b(?:group|order|limit|select)\b)[^;])+)?)[\s;]*$/is;
 const MOST_SQL_CHARS = 2000;
 
 /** The query without its limit, so that it ends in its order. */

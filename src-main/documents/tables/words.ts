@@ -1,16 +1,14 @@
 // What a column of text holds. A model that has seen only some rows guesses a word's spelling, and then finds no row.
 import { identifier } from './quote-names';
+import { LITERAL, columnCalled, literal, textOfLiteral } from './sql-text';
 import type { Table } from './table';
 
 const MOST = { columns: 20, words: 20, chars: 300, near: 5 };
 const COMPARED =
   /("(?:[^"]|"")+"|`[^`]+`|\[[^\]]+\]|[\p{L}\w]+)\s*(?:(?:==?|!=|<>)\s*('(?:[^']|'')*')|in\s*\(((?:\s*'(?:[^']|'')*'\s*,?)+)\))/giu;
-const TEXT = /'((?:[^']|'')*)'/g;
 
 /** Begins a note on a text that a query looks for, and that its column lacks. */
 export const NO_SUCH_WORD = 'No row has';
-
-const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
 /** As SQL spells them. Undefined for a column that has many, or holds no text. */
 function fewWords(table: Table, name: string): string | undefined {
@@ -34,12 +32,11 @@ export function wordNotes(table: Table): string[] {
 /** A note for each text that the query compares a column with, and that no row has there. */
 export function missingWordNotes(table: Table, sql: string): string[] {
   return [...sql.matchAll(COMPARED)].flatMap(([, written = '', one, several]) => {
-    const bare = written.replace(/^["`[](.*).$/, '$1').replaceAll('""', '"');
-    const name = table.names.find((known) => known.toLowerCase() === bare.toLowerCase());
+    const name = columnCalled(table.names, written);
     if (name === undefined || table.column(name).type !== 'text') return [];
     const { values } = table.column(name);
-    return [...(one ?? several ?? '').matchAll(TEXT)].flatMap(([whole, text = '']) => {
-      const wanted = text.replaceAll("''", "'");
+    return [...(one ?? several ?? '').matchAll(LITERAL)].flatMap(([whole]) => {
+      const wanted = textOfLiteral(whole);
       const isLike = (value: unknown): boolean => String(value).toLowerCase() === wanted.toLowerCase();
       const like = values.find(isLike);
       if (wanted === '' || values.includes(wanted) || (like && /\bnocase\b/i.test(sql))) return [];

@@ -88,6 +88,7 @@ export class Briefs {
       skills: ownAccess(agent, this.setup.skillsFor(start, agent)),
       delegates: teammates(state, agent.id, 'delegate'),
       handoffs: teammates(state, agent.id, 'handoff'),
+      has_backup: state.edgesFrom(agent.id, 'backup').length > 0 || undefined,
       topics: [...new Set(others.flatMap(({ subscribes }) => subscribes ?? []))],
       started_on: localDate(start.at),
       written_by_others: writtenByOthers(state, agent.id),

@@ -94,6 +94,8 @@ export interface Brief {
   started_on: string;
   /** The run was in the read-only mode when the task was handed out. */
   read_only?: boolean;
+  /** Another agent takes over if it fails. */
+  has_backup?: boolean;
   /** Its result will be the run's answer as it is, and a client reads that as it is written. */
   streams_answer?: boolean;
   /** The project's own instructions. */

@@ -53,7 +53,10 @@ export async function teammatesAnswers(
   const answers = toolbox.progress.calls.flatMap(({ teammate, outcome }) =>
     teammate && succeeded(outcome) ? `**${teammate.name}**\n\n${plainResultText(outcome)}` : [],
   );
-  if (!CANNOT_WRITE.includes(cause.code) || answers.length === 0 || assignment.options) throw error;
+  // A backup's answer is better, and so is the draft that was to be revised.
+  const hasBetter = connection.brief.has_backup || connection.request.content.task_name === 'revise';
+  if (!CANNOT_WRITE.includes(cause.code) || answers.length === 0 || assignment.options || hasBetter)
+    throw error;
   await connection.warn(
     'no_own_answer',
     `${cause.message} So its teammates' answers are given as they stand.`,

@@ -7,7 +7,7 @@ import { isOfOwnAffairs, ordersLookingUp, savingOrderIn } from '../../orders';
 import { pathsIn } from '../../tools/file-names';
 import { onlyWrites } from '../../tools/progress';
 import type { TaskParts } from '../strategy';
-import { type Decided, ask } from './ask';
+import { type Decided, ask, requestOf } from './ask';
 import { planSchema } from './decision';
 import type { Menu } from './menu';
 import { whatToLookUp } from './questions';
@@ -24,16 +24,19 @@ async function withLookup(task: TaskParts, { teammates }: Menu, plan: Decided): 
   );
   const asked = plan.calls.map((call) => task.toolbox.progress.teammateOf(call));
   if (finders.length === 0 || !asked.every((mate) => mate && onlyWrites(mate))) return plan;
+  // It has been carried out as it stood, before a restart or a fork.
+  if (task.connection.recorded(`${plan.stepId}.0`)) return plan;
   const menu = { teammates: finders, tools: [] };
   const lookup = await ask(task, whatToLookUp(menu), planSchema(menu, 1));
   return { ...lookup, planned: true, calls: [...lookup.calls, ...plan.calls] };
 }
 
-/** The order to save goes to the last in the plan who can. */
+/** The order to save goes with the plan's last step, if its teammate can save. */
 function withSaving({ assignment, toolbox }: TaskParts, calls: ToolCall[]): ToolCall[] {
   const order = savingOrderIn(assignment.task);
-  const saver = calls.findLast((call) => toolbox.progress.teammateOf(call)?.skills.includes('write_file'));
-  if (!order || !saver || toolbox.hasBuiltIn('write_file')) return calls;
+  const saver = calls.at(-1);
+  const canSave = saver && toolbox.progress.teammateOf(saver)?.skills.includes('write_file');
+  if (!order || !canSave || toolbox.hasBuiltIn('write_file')) return calls;
   const [path] = pathsIn(order);
   if (calls.map(taskIn).some((one) => (path ? one.includes(path) : /\bsav(e|ing)\b/i.test(one))))
     return calls;
@@ -45,7 +48,8 @@ function withSaving({ assignment, toolbox }: TaskParts, calls: ToolCall[]): Tool
 
 export async function withGapsFilled(task: TaskParts, menu: Menu, plan: Decided): Promise<Decided> {
   const isWhole = plan.planned && !plan.cutShort && plan.calls.length > 0;
-  if (!isWhole || task.connection.request.sender_id !== USER) return plan;
+  // What the user has added since may take an order back.
+  if (!isWhole || task.connection.request.sender_id !== USER || requestOf(task).length > 1) return plan;
   const filled = await withLookup(task, menu, plan);
   return { ...filled, calls: withSaving(task, filled.calls) };
 }

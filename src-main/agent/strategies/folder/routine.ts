@@ -29,7 +29,7 @@ import {
   refersBack,
 } from './request';
 import { RoutineSteps } from './steps';
-import { lookAt, queryFor } from './table/query';
+import { type Queried, lackInWords, lookAt, queryFor } from './table/query';
 import { LIST_FILES, answerFromTable } from './table/routine';
 import { termsOf } from './table/terms';
 import { withTies } from './table/ties';
@@ -52,8 +52,7 @@ const SHOWN = { passages: 3, ofReport: 5, turnsOfReport: 8, queryChars: 1000 };
 class FolderRoutine {
   private readonly task: TaskParts;
   private readonly request: string;
-  /** The result of its query, if it has made one. */
-  private queried = '';
+  private queried?: Queried;
 
   constructor(private readonly steps: RoutineSteps) {
     ({ task: this.task, request: this.request } = steps);
@@ -75,7 +74,7 @@ class FolderRoutine {
     const said = this.steps.withKnownCurrency(withoutTemplateTags(text), material);
     const cited = await withCitations(
       this.task,
-      withTies(said, this.queried, this.request),
+      withTies(said, this.request, this.queried),
       this.steps.calls,
     );
     const nearest = [...new Set(found.slice(0, SHOWN.passages).map((source) => cite(source)))];
@@ -145,13 +144,14 @@ class FolderRoutine {
     const spansRows = isSum || mayCount(this.request) || terms.conditions.length > 0;
     if (!spansRows && !terms.namesFigure) return passages;
     const result = look.ok ? await queryFor(this.steps, where, terms) : undefined;
-    if (!result?.sql && !spansRows) return passages;
-    this.queried = result?.result ?? '';
+    if ((!result || result.lacksName) && !spansRows) return passages;
+    this.queried = result;
     const wantsMore = most > SHOWN.passages || hasSeveralQuestions(this.request);
     const prose = found.filter((one, rank) => !TABLE.test(one.path) && (rank < at || wantsMore));
     return [
       ...shown(prose.slice(0, most - 2)),
-      result?.material ?? `The figures in ${path} could not be worked out.`,
+      (result?.lacksName ? lackInWords(result) : result?.material) ??
+        `The figures in ${path} could not be worked out.`,
     ];
   }
 }

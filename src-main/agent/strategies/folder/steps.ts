@@ -50,7 +50,7 @@ export class RoutineSteps {
 
   /** The turns that the request goes on from, latest first. The rows that a first question picks hold for a later one too. */
   earlier(): EarlierTurn[] {
-    const turns = this.first ? [{ request: this.first, answer: '' }] : [];
+    const turns: EarlierTurn[] = this.first ? [{ request: this.first }] : [];
     for (const { prompt, answer } of this.task.connection.brief.history.toReversed()) {
       if (!answer || !goesOn(turns.at(-1)?.request ?? this.request)) break;
       turns.push({ request: splitMessage(prompt).words, answer: withoutCitations(answer) });

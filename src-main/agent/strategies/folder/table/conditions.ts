@@ -1,16 +1,17 @@
 // Which rows a question is about. A small model would put another word of the column into its query, or none.
+import { textOfLiteral } from '../../../../documents/tables/sql-text';
 import { MONTHS } from '../../../citations/figures';
-import { type Sample, quoted, textOf } from './sample';
+import { type Sample, quoted } from './sample';
 import { names, placeIn, wordsOf } from './wording';
 
 /** Directly before a value, these leave its rows out. */
-const LEAVING_OUT = String.raw`(?:(?:leav(?:e|ing)|left|tak(?:e|ing)|filter(?:ing)?) out|exclud(?:e|ing)|ignor(?:e|ing)|omit(?:ting)?|except(?: for)?|without|other than|apart from|not counting|non|not(?: yet| been)?|n t(?: yet| been)?)`;
-const BEFORE_LEFT_OUT = new RegExp(
-  String.raw`(?:\b|(?=n t))${LEAVING_OUT}(?: (?:the|any|all|in|at|for|from|by))*$`,
-);
+const LEAVING_OUT = String.raw`(?:(?:leav(?:e|ing)|left|tak(?:e|ing)|filter(?:ing)?) out|exclud(?:e|ing)|ignor(?:e|ing)|omit(?:ting)?|except(?: for)?|without|other than|apart from|not counting|non|not(?: yet| been)?|\w*n t(?: yet| been)?)`;
+const BEFORE_LEFT_OUT = new RegExp(String.raw`\b${LEAVING_OUT}(?: (?:the|any|all|in|at|for|from|by))*$`);
 /** With these, the rows of a value may be wanted, left out, or set beside others. */
 const IN_DOUBT =
   /\b(not|no|except|without|apart from|excluding|outside|than|between|since|before|after|until)\b|n t\b/;
+const BOTH_WAYS = /\bwith (and|or) without\b/i;
+const MOST_WORDS_BEFORE = 8;
 const NAME_OF_SOMEBODY = /(?<=[\p{L}\p{N},] )\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*/gu;
 
 export interface Condition {
@@ -25,17 +26,23 @@ export interface Condition {
   isInDoubt?: boolean;
 }
 
-/** A person may go by a part of their name, if no other has that. */
-function placesOf(request: string, literals: string[]): [literal: string, at: number][] {
-  const whole = literals.map((one): [string, number] => [one, placeIn(request, textOf(one))]);
+/** A person may go by a part of their name, if no other value has that. */
+function placesOf(request: string, literals: string[], { words }: Sample): [literal: string, at: number][] {
+  const whole = literals.map((one): [string, number] => [one, placeIn(request, textOfLiteral(one))]);
   const found = whole.filter(([, at]) => at >= 0);
   const byPart = (request.match(NAME_OF_SOMEBODY) ?? []).flatMap((name): [string, number][] => {
-    const [only, other] = literals.filter((one) => textOf(one).startsWith(`${name} `));
-    const isNew = only && !other && !found.some(([one]) => names(textOf(one), name));
-    return isNew && !MONTHS.includes(name.toLowerCase()) ? [[only, placeIn(request, name)]] : [];
+    const [only, other] = [...words.values()].flat().filter((one) => names(one, name));
+    const isOwn = only && !other && literals.includes(only) && only.startsWith(`'${name} `);
+    const isTime = MONTHS.includes(name.toLowerCase()) || name.endsWith('day');
+    return isOwn && !isTime && !found.some(([one]) => one === only) ? [[only, placeIn(request, name)]] : [];
   });
-  return [...found, ...byPart];
+  return [...found, ...byPart].sort((a, b) => a[1] - b[1]);
 }
+
+/** How many of the words before the one `at` say to leave it out. */
+const negationBefore = (said: string[], at: number): number =>
+  wordsOf(BEFORE_LEFT_OUT.exec(said.slice(Math.max(0, at - MOST_WORDS_BEFORE), at).join(' '))?.[0] ?? '')
+    .length;
 
 function monthIn(request: string, { dates: [column, other] }: Sample): Condition[] {
   const [month, further] = MONTHS.filter((one) =>
@@ -46,37 +53,43 @@ function monthIn(request: string, { dates: [column, other] }: Sample): Condition
   const year = /\b(19|20)\d\d\b/.exec(request)?.[0];
   const value = `${year ? `${year}-` : ''}${String(MONTHS.indexOf(month) + 1).padStart(2, '0')}`;
   const at = placeIn(request, month);
-  const leavesOut = BEFORE_LEFT_OUT.test(wordsOf(request).slice(0, at).join(' '));
+  const leavesOut = negationBefore(wordsOf(request), at) > 0;
   const sql = `strftime('${year ? '%Y-' : ''}%m', ${quoted(column)}) ${leavesOut ? 'IS NOT' : '='} '${value}'`;
   return [{ column, sql, marks: [], at, leavesOut }];
 }
 
+function conditionOn(column: string, places: [literal: string, at: number][], said: string[]): Condition {
+  const marks = places.map(([literal]) => literal);
+  const [at = 0, ...later] = places.map(([, place]) => place);
+  // In "Without travel, what went on meals?", only the first is left out.
+  const areOneList = later.every((place, before) => {
+    const between = said.slice(places[before]![1] + wordsOf(marks[before]!).length, place);
+    return between.every((word) => /^(and|or|nor|the)$/.test(word));
+  });
+  const isNegated = [at, ...later].some((place) => negationBefore(said, place) > 0);
+  // An empty cell is none of them either.
+  if (negationBefore(said, at) > 0 && areOneList)
+    return {
+      column,
+      marks,
+      at,
+      leavesOut: true,
+      sql: marks.map((mark) => `${quoted(column)} IS NOT ${mark}`).join(' AND '),
+    };
+  const test = marks.length > 1 ? `IN (${marks.join(', ')})` : `= ${marks[0]}`;
+  return { column, marks, at, sql: `${quoted(column)} ${test}`, isInDoubt: isNegated };
+}
+
 export function conditionsIn(request: string, sample: Sample): Condition[] {
   const said = wordsOf(request);
-  const before = (at: number): string => said.slice(0, at).join(' ');
-  const ofWords = [...sample.words].flatMap(([column, literals]): Condition[] => {
-    const places = placesOf(request, literals);
-    if (places.length === 0) return [];
-    const marks = places.map(([literal]) => literal);
-    const at = Math.min(...places.map(([, place]) => place));
-    const leavesOut = BEFORE_LEFT_OUT.test(before(at));
-    // An empty cell is none of them either.
-    const sql = leavesOut
-      ? marks.map((mark) => `${quoted(column)} IS NOT ${mark}`).join(' AND ')
-      : `${quoted(column)} ${marks.length > 1 ? `IN (${marks.join(', ')})` : `= ${marks[0]}`}`;
-    return [{ column, sql, marks, at, leavesOut }];
+  const ofWords = [...sample.words].flatMap(([column, literals]) => {
+    const places = placesOf(request, literals, sample);
+    return places.length > 0 ? conditionOn(column, places, said) : [];
   });
   const conditions = [...ofWords, ...monthIn(request, sample)];
-  // The words that leave rows out have been understood, and raise no doubt.
-  const rest = conditions
-    .filter(({ leavesOut }) => leavesOut)
-    .reduce(
-      (text, { at }) =>
-        text.replace(
-          before(at),
-          before(at).replace(BEFORE_LEFT_OUT, (found) => '_'.repeat(found.length)),
-        ),
-      said.join(' '),
-    );
-  return conditions.map((one) => ({ ...one, isInDoubt: IN_DOUBT.test(rest) }));
+  const isUnderstood = (place: number): boolean =>
+    conditions.some(({ at, leavesOut }) => leavesOut && place < at && place >= at - negationBefore(said, at));
+  const isInDoubt =
+    BOTH_WAYS.test(request) || IN_DOUBT.test(said.filter((_, at) => !isUnderstood(at)).join(' '));
+  return conditions.map((one) => ({ ...one, isInDoubt: one.isInDoubt || isInDoubt }));
 }

@@ -2,7 +2,7 @@
 import { figuresIn, statesFigure } from '../../../citations/figures';
 
 const LONE_FIGURE = /^\| --- \|\n\| (-?[\d.]+) \|$(?!\n\|)/m;
-const YEAR = /^(19|20)\d\d$/;
+export const YEAR = /^(19|20)\d\d$/;
 const SCALES: [RegExp, number][] = [
   [/%|percent/i, 100],
   [/thousand/i, 1e-3],

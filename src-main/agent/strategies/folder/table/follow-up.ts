@@ -1,9 +1,13 @@
 // How a question leans on the one before it.
-import { figuresIn } from '../../../citations/figures';
+import { MONTHS, figuresIn } from '../../../citations/figures';
+import { YEAR } from './figure-check';
+import type { Sample } from './sample';
+import { isSameWord, wordsOf } from './wording';
 
 export interface EarlierTurn {
   request: string;
-  answer: string;
+  /** An earlier question of the same message has none yet. */
+  answer?: string;
 }
 
 const SMALL_WORDS = String.raw`(?:and|so|ok|now|what|s|is|are|was|were|about|how|me|show|give|list|tell|please)`;
@@ -22,9 +26,14 @@ const SETS_BESIDE = /^\W*(?:and )?(?:is|was|are|were) (?:that|it|this|those) (\w
 const GOES_ON =
   /^\W*(?:and|(?:what|how) about|what if|same|only|just|now (?:only|just|without)|without|excluding)\b/i;
 const OWN_MEASURE =
-  /\b(how (many|much|long|often)|which|who|what(?! (about|if))|average|total|sum|list|most|least)\b/i;
+  /\b(how (many|much|long|often)|which|who|what(?! (about|if))|average|total|sum|list|most|least|count|number|amount|max\w*|min(imum)?|median|share|percent\w*|\w{3,}est)\b/i;
 const USES_ANSWER = /\b(that|it|this|both|together|difference|compared?|than|why|more|less)\b/i;
-const OF_ALL_ROWS = /\b(overall|in all|altogether|all time|of all|whole|entire|ever|everyone|everybody)\b/i;
+const OF_OTHER_ROWS =
+  /\b(overall|in all|altogether|all time|of all|whole|entire|ever|every(one|body)|others|rest|including)\b/i;
+const TIME = /\b(day|week|month|quarter|year|q[1-4]|\d+(st|nd|rd|th)?|when|yesterday|today)\b/i;
+const EXTREME = /^(most|least|fewest|highest|lowest)$/;
+const FILLER =
+  /^(and|or|now|what|how|about|if|you|we|i|in|for|at|on|from|with|by|the|ones?|only|just|same|s|without|leav(e|ing)|out|exclud(e|ing)|ignor(e|ing)|(19|20)\d\d)$/;
 
 /** It is about the rows that the last answer named. */
 export const pointsAtAnswer = (request: string): boolean => POINTS_AT_ANSWER.test(request);
@@ -32,7 +41,19 @@ export const pointsAtAnswer = (request: string): boolean => POINTS_AT_ANSWER.tes
 export const goesOn = (request: string): boolean =>
   pointsAtAnswer(request) || GOES_ON.test(request) || SETS_BESIDE.test(request);
 
-export const isOfAllRows = (request: string): boolean => OF_ALL_ROWS.test(request);
+export const isOfOtherRows = (request: string): boolean => OF_OTHER_ROWS.test(request);
+export const speaksOfTime = (request: string): boolean => TIME.test(request);
+
+/** Whether all that it says is the table's own words, a month or the other extreme, as in "And for Lena?". Any other may undo a condition. */
+export function changesRowsOnly(request: string, { columns, words, dates }: Sample): boolean {
+  const known = [...columns, ...[...words.values()].flat(), ...(dates.length === 1 ? MONTHS : [])].flatMap(
+    wordsOf,
+  );
+  const said = wordsOf(withoutComparison(request)).filter((word) => !FILLER.test(word));
+  return (
+    said.length > 0 && said.every((word) => EXTREME.test(word) || known.some((one) => isSameWord(one, word)))
+  );
+}
 
 /** It wants the same worked out, for other rows. */
 export const keepsMeasure = (request: string): boolean =>
@@ -45,18 +66,22 @@ export const replacesAnswer = (request: string): boolean =>
 /** The figure to compare with is there already, so only the other is wanted. */
 export const withoutComparison = (request: string): string => request.replace(SETS_BESIDE, 'And');
 
+const WAYS = {
+  more: /^(more|higher|larger|bigger|greater|longer)$/i,
+  less: /^(less|fewer|lower|smaller|shorter)$/i,
+};
+
 /** Asked "Is that more than…?", a small model says yes. Empty unless there is one figure on each side. */
 export function verdictOn(request: string, last: EarlierTurn | undefined, other: string | undefined): string {
   const word = SETS_BESIDE.exec(request)?.[1] ?? '';
-  const way = /^(more|higher|larger|bigger|greater|longer)$/i.test(word)
-    ? 1
-    : /^(less|fewer|lower|smaller|shorter)$/i.test(word)
-      ? -1
-      : 0;
-  const given = figuresIn(last?.request ?? '');
-  const [own, further] = new Set(figuresIn(last?.answer ?? '').filter((one) => !given.includes(one)));
+  const way = Number(WAYS.more.test(word)) - Number(WAYS.less.test(word));
+  const amountsIn = (text = ''): string[] => figuresIn(text).filter((one) => !YEAR.test(one));
+  const [own, further] = new Set(
+    amountsIn(last?.answer).filter((one) => !amountsIn(last?.request).includes(one)),
+  );
   const order = Math.sign(Number(own?.replaceAll(',', '')) - Number(other));
-  if (way === 0 || further || Number.isNaN(order) || /-\W?\d/.test(last?.answer ?? '')) return '';
-  const relation = ['less than', 'the same as', 'more than'][order + 1];
-  return `${own} is ${relation} ${other}, so begin with "${order === way ? 'Yes' : 'No'}".`;
+  const isPlain = !further && amountsIn(request).length === 0 && !/-\W?\d/.test(last?.answer ?? '');
+  // The same figure twice more likely comes of the same query.
+  if (way === 0 || !order || !isPlain) return '';
+  return `${own} is ${order > 0 ? 'more' : 'less'} than ${other}, so begin with "${order === way ? 'Yes' : 'No'}".`;
 }

@@ -1,4 +1,5 @@
 // From a question to a query's result. The model writes only the SQL.
+import { LITERAL, textOfLiteral } from '../../../../documents/tables/sql-text';
 import { NO_SUCH_WORD } from '../../../../documents/tables/words';
 import { parseLoosely } from '../../../../models/repair';
 import { closed } from '../../../../models/schemas';
@@ -6,7 +7,7 @@ import { QUERY_TABLE } from '../../../../protocol/team/skill';
 import { plainResultText, succeeded } from '../../../tools/results';
 import { FIRST_ROWS, foundNothing } from '../../constrained/tables';
 import type { RoutineSteps } from '../steps';
-import { textOf } from './sample';
+import { rowsIn } from './sample';
 import type { Terms } from './terms';
 import { names } from './wording';
 
@@ -14,7 +15,7 @@ const SQL = closed({ sql: { type: 'string', maxLength: 400 } });
 const MOST_QUERIES = 2;
 /** One column of numbers, which the model would add up itself. */
 const BARE_FIGURES = /^\| --- \|(\n\| -?[\d.]+ \|){4}/m;
-const ABSENT = new RegExp(String.raw`^\[(${NO_SUCH_WORD} ('(?:[^']|'')*').*)\]$`, 'gm');
+const ABSENT = new RegExp(String.raw`^\[${NO_SUCH_WORD} (${LITERAL.source})`, 'gm');
 
 export interface TablePlace {
   path: string;
@@ -30,17 +31,16 @@ export async function lookAt(steps: RoutineSteps, table: TablePlace): Promise<{ 
 }
 
 export interface Queried {
-  /** Left out where the table has no row of what the question names. */
-  sql?: string;
+  sql: string;
   result: string;
   material: string;
+  /** The table has no row of something that the question names, so the result is no answer to it. */
+  lacksName?: boolean;
 }
 
-/** The notes on words of the request that a query looked for, and that the table lacks. */
-const absentIn = (result: string, request: string): string[] =>
-  [...result.matchAll(ABSENT)].flatMap(([, note = '', word = '']) =>
-    names(request, textOf(word)) ? note : [],
-  );
+/** Whether the query looked for a word of the request that the table lacks. */
+const lacksNameOf = (request: string, result: string): boolean =>
+  [...result.matchAll(ABSENT)].some(([, word = '']) => names(request, textOfLiteral(word)));
 
 /** Undefined if no query gave anything. `more` is added to the order. */
 export async function queryFor(
@@ -71,11 +71,22 @@ export async function queryFor(
       material.push(`This query was wrong, since it gives many figures and not their SUM: ${sql}`);
       continue;
     }
-    if (succeeded(outcome) && !foundNothing(result))
-      return { sql, result, material: `${sql}\ngave:\n${result}` };
-    const absent = tries === MOST_QUERIES ? absentIn(result, steps.request).join(' ') : '';
-    if (absent) return { result: absent, material: absent };
+    const queried = { sql, result, material: `${sql}\ngave:\n${result}` };
+    if (succeeded(outcome) && !foundNothing(result)) return queried;
+    if (tries === MOST_QUERIES && lacksNameOf(steps.request, result)) return { ...queried, lacksName: true };
     material.push(`This query was wrong: ${sql}\n${result}`);
   }
   return undefined;
+}
+
+/** Says what is lacking, after any figures that the other rows gave. */
+export function lackInWords({ result }: Queried): string {
+  const notes = result
+    .split('\n')
+    .flatMap((line) => (line.startsWith(`[${NO_SUCH_WORD}`) ? line.slice(1, -1) : []));
+  const hasFigures = rowsIn(result)
+    .slice(1)
+    .flat()
+    .some((cell) => cell !== 'NULL' && cell !== '0');
+  return [...notes, ...(hasFigures ? [`The query gave:\n\n${result.split('\n\n')[0]}`] : [])].join('\n\n');
 }

@@ -13,7 +13,7 @@ import { keepsToResult, loneFigureIn } from './figure-check';
 import { replacesAnswer, verdictOn } from './follow-up';
 import { asksTheSame, asksWhatItHolds, chartKindIn } from '../request';
 import type { RoutineSteps } from '../steps';
-import { type Queried, type TablePlace, lookAt, queryFor } from './query';
+import { type Queried, type TablePlace, lackInWords, lookAt, queryFor } from './query';
 import { termsOf } from './terms';
 import { withTies } from './ties';
 
@@ -53,8 +53,7 @@ async function tablePath(steps: RoutineSteps): Promise<string | undefined> {
   return oneOf(steps, 'file', attached.find((paths) => paths.length > 0) ?? known);
 }
 
-/** With the `result` of its query, if it has one. */
-async function materialFor(steps: RoutineSteps): Promise<Partial<Queried> & { material: string }> {
+async function materialFor(steps: RoutineSteps): Promise<Queried | { material: string }> {
   const { request, task } = steps;
   const path = await tablePath(steps);
   if (!path)
@@ -78,7 +77,7 @@ async function materialFor(steps: RoutineSteps): Promise<Partial<Queried> & { ma
     draws ? FOR_CHART : '',
   );
   if (!found) return { material: `The figures in ${fileNameOf(table)} could not be worked out.` };
-  if (!draws || !found.sql) return found;
+  if (!draws || found.lacksName) return found;
   const { outcome } = await steps.call(DRAW_CHART, { ...table, sql: found.sql, kind: chartKindIn(request) });
   const drawn = succeeded(outcome)
     ? 'The user sees a chart of this.'
@@ -87,9 +86,11 @@ async function materialFor(steps: RoutineSteps): Promise<Partial<Queried> & { ma
 }
 
 export async function answerFromTable(steps: RoutineSteps): Promise<Answer> {
-  const { material, result, sql } = await materialFor(steps);
+  const found = await materialFor(steps);
+  const queried = 'sql' in found ? found : undefined;
+  const [material, result] = [found.material, queried?.result];
   // It would explain the lack in some other way.
-  if (result && !sql) return { text: result, byMuster: true };
+  if (queried?.lacksName) return { text: lackInWords(queried), byMuster: true };
   const hasChart = steps.calls.some(({ name, outcome }) => name === DRAW_CHART && succeeded(outcome));
   // Unasked, it would rank the figures, and wrongly. The chart has them.
   const wanted =
@@ -108,7 +109,7 @@ export async function answerFromTable(steps: RoutineSteps): Promise<Answer> {
     const { text, reply } = await steps.ask(shown, order);
     const said = steps.withKnownCurrency(withoutTemplateTags(text), [material]);
     if (!result || keepsToResult(said, result, [steps.request, verdict, ...shown]))
-      return { text: withTies(said, result ?? '', steps.request), cutShort: reply.cut_short };
+      return { text: withTies(said, steps.request, queried), cutShort: reply.cut_short };
   }
   return { text: `The query gave:\n\n${result}`, byMuster: true };
 }

@@ -1,8 +1,8 @@
 // What a look at a table's first rows shows of its columns.
 import { cellsOfRow } from '../../../../documents/tables/markdown-row';
+import { LITERAL } from '../../../../documents/tables/sql-text';
 
 export const WORD_LIST = /^\["((?:[^"]|"")+)" is one of: (.*)\]$/gm;
-const LITERAL = /'(?:[^']|'')*'/g;
 
 export interface Sample {
   columns: string[];
@@ -14,16 +14,19 @@ export interface Sample {
 }
 
 export const columnOfList = (name: string): string => name.replaceAll('""', '"');
-export const textOf = (literal: string): string => literal.slice(1, -1).replaceAll("''", "'");
 /** In a JSON string, these need no escape. */
 export const quoted = (name: string): string => `\`${name.replaceAll('`', '``')}\``;
 
+/** The cells of a query's result, with its header first. */
+export const rowsIn = (result: string): string[][] =>
+  result
+    .split('\n')
+    .filter((line, at) => at !== 1 && line.startsWith('|'))
+    .map((line) => cellsOfRow(line).map((cell) => cell.trim()));
+
 /** `look` is the result of `query_table` for the first rows. */
 export function sampleOf(look: string): Sample {
-  const [header = '', , ...rest] = look.split('\n');
-  const trimmed = (line: string): string[] => cellsOfRow(line).map((cell) => cell.trim());
-  const columns = trimmed(header);
-  const rows = rest.filter((line) => line.startsWith('|')).map(trimmed);
+  const [columns = [], ...rows] = rowsIn(look);
   const firstOf = (name: string, form: RegExp): string | undefined =>
     rows.map((row) => row[columns.indexOf(name)] ?? '').find((cell) => form.test(cell));
   const dateOf = (name: string): string => firstOf(name, /^\d{4}-\d\d-\d\d/) ?? '';

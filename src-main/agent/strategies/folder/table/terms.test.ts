@@ -35,7 +35,7 @@ test.each([
   ['Which part weighed most?', ["`Site` = 'New York'"]],
   ['What was the weight overall?', []],
 ])('after a question on valves in New York, %j', (request, conditions) => {
-  const terms = termsOf(request, LOOK, [{ request: 'How many valves came to New York?', answer: '' }]);
+  const terms = termsOf(request, LOOK, [{ request: 'How many valves came to New York?' }]);
   expect(terms.conditions.map(({ sql }) => sql)).toEqual(conditions);
 });
 
@@ -63,10 +63,7 @@ test.each([
   ['Who spent the most on meals?', 'use SUM.'],
   ['Who had the most expenses?', 'use SUM.'],
   ['How long does payment take, on average?', 'julianday(`Paid`) - julianday(`Filed`). For an average'],
-  [
-    'What share of the claims were rejected?',
-    "SUM(`Status` = 'Rejected') / COUNT(*), 1) AS percent. Use no WHERE.",
-  ],
+  ['What share of the claims were rejected?', "SUM(`Status` = 'Rejected') / COUNT(*), 1) AS percent."],
   [
     'What percent of Dana’s spend was travel?',
     /^Use WHERE `Employee` = .*WHEN `Kind` = 'Travel' THEN `Amount`/,
@@ -91,5 +88,40 @@ test('a follow-up keeps the rows of the turns that it goes on from, and their me
   expect(hintsFor('What about meals?', share)).toMatch(/^Select .*WHEN `Kind` = 'Meals' THEN/);
   expect(hintsFor('Is that more than Raj Rao?', ['How many claims has Dana for meals?', '3'])).toMatch(
     /^Use WHERE `Employee` = 'Raj Rao' AND `Kind` = 'Meals'\. To count rows/,
+  );
+});
+
+test.each([
+  [
+    'What percentage of meals were not approved?',
+    /^Use WHERE `Kind` = 'Meals'\. Select .*SUM\(`Status` IS NOT/,
+  ],
+  ['Which employee has the highest share of rejected claims?', /^Select .*'Rejected'.*GROUP BY/],
+  ['What percentage of claims were rejected for travel?', /^It speaks of [^.]*\. For an amount/],
+  ['What percentage of travel claims are over 100?', /^It speaks of [^.]*\. For an amount/],
+  ['What is 10 percent of the travel total?', /^It speaks of [^.]*\. For an amount/],
+  ['Can you share the total for travel?', /^It speaks of [^.]*\. For an amount/],
+  ['Excluding rejected claims, how much is pending?', /^It speaks of `Status` IN/],
+  ['What is the total with and without travel?', /^It speaks of/],
+  ['Who spent the most this year?', /^For an amount/],
+  ['Who sold the most items?', /^For an amount/],
+  ['How long has Dana been here?', /'Dana Witt'\. For an amount/],
+])('no order goes beyond what %j says', (request, hint) => expect(hintsFor(request)).toMatch(hint));
+
+test.each([
+  'And who spent the most?',
+  'What about Lena?',
+  'And in Q2?',
+  'What about the others?',
+  'And including those?',
+  'Just tell me how many rows there are.',
+])('%j keeps no condition of the turn before', (request) => {
+  expect(hintsFor(request, ['What did Dana spend on travel?', '90'])).not.toContain('WHERE');
+});
+
+test('a follow-up with a measure of its own keeps none, and is reminded of a test that no condition holds', () => {
+  expect(hintsFor('And the number of claims?', ['What is the average?', '9'])).toContain('COUNT(*)');
+  expect(hintsFor('How many of those are pending?', ['How many are over 100?', '9'])).toContain(
+    'question: How many are over 100?',
   );
 });

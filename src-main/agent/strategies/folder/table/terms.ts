@@ -1,9 +1,18 @@
 // What a model is told of a question, beside the table's first rows.
 import { type Condition, conditionsIn } from './conditions';
-import { type EarlierTurn, isOfAllRows, keepsMeasure, pointsAtAnswer, withoutComparison } from './follow-up';
-import { asksForShare, measureHints, namesFigure, shareHint } from './measure';
+import {
+  type EarlierTurn,
+  changesRowsOnly,
+  isOfOtherRows,
+  keepsMeasure,
+  pointsAtAnswer,
+  speaksOfTime,
+  withoutComparison,
+} from './follow-up';
+import { aggregateHints, comparisonHints, figureIn } from './measure';
 import { type Sample, WORD_LIST, columnOfList, sampleOf } from './sample';
-import { names, wordsOf } from './wording';
+import { partColumnsIn, shareAt, shareHint } from './share';
+import { names } from './wording';
 
 export interface Terms {
   conditions: Condition[];
@@ -14,26 +23,42 @@ export interface Terms {
   hints: string[];
 }
 
+/** A share that has no formula leaves open what its conditions are for. */
+function ownRows(request: string, sample: Sample): Condition[] {
+  const own = conditionsIn(withoutComparison(request), sample);
+  const isOpen = shareAt(request, sample) >= 0 && partColumnsIn(request, sample, own).length === 0;
+  return isOpen ? own.map((one) => ({ ...one, isInDoubt: true })) : own;
+}
+
 /** Its own conditions, and then those of the turns that it goes on from, for the columns that it leaves open. */
 function rowsOf(request: string, sample: Sample, [last, ...before]: EarlierTurn[]): Condition[] {
-  const conditions = conditionsIn(withoutComparison(request), sample);
-  if (!last || isOfAllRows(request)) return conditions;
-  const answered = pointsAtAnswer(request) ? conditionsIn(last.answer, { ...sample, dates: [] }) : [];
-  const asked = rowsOf(last.request, sample, before).filter(({ isInDoubt }) => !isInDoubt);
+  const conditions = ownRows(request, sample);
+  const points = pointsAtAnswer(request);
+  const keepsRows = points || last?.answer === undefined || changesRowsOnly(request, sample);
+  if (!last || !keepsRows || isOfOtherRows(request)) return conditions;
+  const asked = rowsOf(last.request, sample, before);
+  const answered = points ? conditionsIn(last.answer ?? '', { ...sample, dates: [] }) : [];
+  const isSettled = (column: string): boolean =>
+    conditions.some((own) => own.column === column) ||
+    names(request, column) ||
+    (sample.dates.includes(column) && speaksOfTime(request));
   // What the question itself picked is surer than the answer's words for it.
   for (const one of [...asked, ...answered.filter(({ leavesOut }) => !leavesOut)])
-    if (!conditions.some(({ column }) => column === one.column) && !names(request, one.column))
-      conditions.push({ ...one, isInDoubt: false });
+    if (!one.isInDoubt && !isSettled(one.column)) conditions.push(one);
   return conditions;
 }
 
-/** The columns that pick the part of a share: the last that its question names, and those joined to it by "and". */
-function partColumnsIn(request: string, sample: Sample): string[] {
-  const own = conditionsIn(request, sample).sort((a, b) => a.at - b.at);
-  const picking = own.filter(({ marks, leavesOut }) => marks.length > 0 && !leavesOut);
-  const named = picking.length > 0 ? picking : own;
-  const isJoined = (at: number): boolean => wordsOf(request).slice(at, named.at(-1)?.at).includes('and');
-  return named.filter((one) => one === named.at(-1) || isJoined(one.at)).map(({ column }) => column);
+function rowHints(request: string, conditions: Condition[], last: EarlierTurn | undefined): string[] {
+  const sqlOf = (isInDoubt: boolean): string[] =>
+    conditions.flatMap((one) => (Boolean(one.isInDoubt) === isInDoubt ? one.sql : []));
+  const [sure, doubted] = [sqlOf(false), sqlOf(true)];
+  // Such as "over 100", which no condition holds.
+  const hasOwnTest = last && pointsAtAnswer(request) && /\d/.test(last.request);
+  return [
+    sure.length > 0 && `Use WHERE ${sure.join(' AND ')}.`,
+    doubted.length > 0 && `It speaks of ${doubted.join(' and of ')}.`,
+    hasOwnTest && `Also keep to the rows of the earlier question: ${last.request}`,
+  ].filter((hint) => typeof hint === 'string');
 }
 
 /** `earlier` are the turns that the request goes on from, latest first. */
@@ -42,28 +67,24 @@ export function termsOf(request: string, look: string, earlier: EarlierTurn[] = 
   const conditions = rowsOf(request, sample, earlier);
   const measured =
     [request, ...earlier.map((turn) => turn.request)].find((one) => !keepsMeasure(one)) ?? request;
-  const partColumns = asksForShare(measured, sample) ? partColumnsIn(measured, sample) : [];
+  const partColumns = partColumnsIn(measured, sample, conditionsIn(measured, sample));
   const part = conditions.filter(({ column, isInDoubt }) => partColumns.includes(column) && !isInDoubt);
-  const sqlOf = (isInDoubt: boolean): string[] =>
-    conditions.flatMap((one) => (!part.includes(one) && Boolean(one.isInDoubt) === isInDoubt ? one.sql : []));
-  const [sure, doubted] = [sqlOf(false), sqlOf(true)];
+  const both = `${measured}\n${request}`;
+  const whole = conditions.filter((one) => !part.includes(one));
   // Shown a column's words, it puts them all into a share's query.
   const isSettled = (name: string): boolean =>
     part.length > 0 || conditions.some(({ column }) => column === columnOfList(name));
   return {
     conditions,
-    namesFigure: namesFigure(request, sample),
+    namesFigure: figureIn(request, sample) !== undefined,
     shown: look
       .replace(WORD_LIST, (line, name: string) => (isSettled(name) ? '' : line))
       .replace(/\n+/g, '\n')
       .trim(),
     hints: [
-      ...(sure.length > 0 ? [`Use WHERE ${sure.join(' AND ')}.`] : []),
-      ...(doubted.length > 0 ? [`It speaks of ${doubted.join(' and of ')}.`] : []),
-      ...(part.length > 0
-        ? [shareHint(measured, sample, part)]
-        : measureHints(`${measured}\n${request}`, sample, conditions)),
-      ...(part.length > 0 && sure.length + doubted.length === 0 ? ['Use no WHERE.'] : []),
+      ...rowHints(request, whole, earlier[0]),
+      ...(part.length > 0 ? [shareHint(measured, sample, part)] : aggregateHints(both, sample, conditions)),
+      ...comparisonHints(both, sample),
     ],
   };
 }
