@@ -164,3 +164,14 @@ test('dates are not subtracted as if they were years, and a part of a name leads
   const people = ['who', ...Array.from({ length: 30 }, (_, at) => `Person ${at}`), 'Ada Byron'].join('\n');
   expect(await ask(people, "SELECT count(*) FROM data WHERE who = 'ada'")).toContain("It has: 'Ada Byron']");
 });
+
+test('rows that a test of unlikeness leaves out for being empty are told of', async () => {
+  const { ask } = tables();
+  const count = (test: string) =>
+    ask('n,note\n1,\n2,late\n3,torn', `SELECT count(*) FROM data WHERE ${test}`);
+  for (const test of ["note != 'late'", "note NOT LIKE '%la%'", "note not in ('late', 'torn')"])
+    expect(await count(test)).toContain(`To keep them: (note IS NULL OR ${test})]`);
+  for (const test of ["note != ''", "(note IS NULL OR note != 'late')", "note = 'late'"])
+    expect(await count(test)).not.toContain('being empty');
+  expect(await count("note NOT IN ('lost')")).toContain("No row has 'lost'");
+});

@@ -5,6 +5,7 @@
 import { DatabaseSync, type DatabaseSyncInstance, constants } from '@photostructure/sqlite';
 import { attempt } from '../../domain/attempt';
 import type { Value } from './column';
+import { emptyCellNotes } from './empty-cells';
 import { identifier, quoteNames } from './quote-names';
 import { refuseDifferenceOfDates, refuseSumsOfText } from './refusals';
 import type { Table } from './table';
@@ -101,7 +102,7 @@ export async function query(table: Table, given: string, mostRows: number): Prom
     // The authorizer is not told of the columns that these joins compare.
     const used = table.names.filter((name) => read.has(name) || /\b(using|natural)\b/i.test(sql));
     fill(database, table, used.length > 0 ? used : table.names.slice(0, 1));
-    const missing = missingWordNotes(table, sql);
+    const missing = [...missingWordNotes(table, sql), ...emptyCellNotes(table, sql)];
     const resultOf = (text: string): Pick<QueryResult, 'columns' | 'rows'> => {
       const { statement } = prepare(database, text);
       statement.setReturnArrays(true);

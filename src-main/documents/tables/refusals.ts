@@ -1,10 +1,9 @@
 // Queries that SQLite would run, and answer wrongly.
 import { firstText } from './column';
 import { identifier } from './quote-names';
-import { LITERAL, columnCalled } from './sql-text';
+import { LITERAL, QUOTED_NAME, columnCalled } from './sql-text';
 import type { Table } from './table';
 
-const QUOTED_NAME = String.raw`"[^"]+"|\x60[^\x60]+\x60|\[[^\][]+\]`;
 const NAME = String.raw`(?:${QUOTED_NAME}|(?<![\p{L}\w])[\p{L}_][\p{L}\w]*)`;
 /** SQLite would take a column of text, or its name in single quotes, for 0. */
 const ADDED_UP = new RegExp(

@@ -1,6 +1,7 @@
 // Names and texts as a query spells them.
 
 export const LITERAL = /'(?:[^']|'')*'/g;
+export const QUOTED_NAME = String.raw`"[^"]+"|\x60[^\x60]+\x60|\[[^\][]+\]`;
 
 export const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 export const textOfLiteral = (written: string): string => written.slice(1, -1).replaceAll("''", "'");

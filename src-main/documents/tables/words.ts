@@ -5,7 +5,7 @@ import type { Table } from './table';
 
 const MOST = { columns: 20, words: 20, chars: 300, near: 5 };
 const COMPARED =
-  /("(?:[^"]|"")+"|`[^`]+`|\[[^\]]+\]|[\p{L}\w]+)\s*(?:(?:==?|!=|<>)\s*('(?:[^']|'')*')|in\s*\(((?:\s*'(?:[^']|'')*'\s*,?)+)\))/giu;
+  /("(?:[^"]|"")+"|`[^`]+`|\[[^\]]+\]|[\p{L}\w]+)\s*(?:(?:==?|!=|<>)\s*('(?:[^']|'')*')|(?:not\s+)?in\s*\(((?:\s*'(?:[^']|'')*'\s*,?)+)\))/giu;
 
 /** Begins a note on a text that a query looks for, and that its column lacks. */
 export const NO_SUCH_WORD = 'No row has';
