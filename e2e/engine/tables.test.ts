@@ -157,3 +157,61 @@ test('a follow-up is about the rows that the last answer named, and a new questi
   expect(await hintsFor('What is their average?')).toContain("Use WHERE `Site` = 'Bath'.");
   expect(await hintsFor('What is the average of the sales?')).not.toContain('WHERE');
 });
+
+const BOOKS = [
+  'Author,Pages,Note',
+  'Ada Byron,400,',
+  'Ada Byron,500,torn',
+  ...Array.from({ length: 25 }, (_, at) => `Writer ${at},10,`),
+].join('\n');
+const reading = (sqlFor: (prompt: string) => string) =>
+  startTeam(
+    { agents: DATA.agents },
+    ({ body, prompt }) =>
+      body.format
+        ? JSON.stringify({ sql: sqlFor(prompt) })
+        : `The text above states that it is ${resultIn(prompt)}.`,
+    { parameters: 3e9, files: { 'work/books.csv': BOOKS } },
+  );
+
+test('a surname is found in a column of many names, and a follow-up keeps the conditions of a long query', async () => {
+  const team = await reading((prompt) => {
+    const rows = /Use WHERE (.*?)\. [A-Z]/.exec(prompt)?.[1];
+    return `SELECT sum(Pages) AS the_pages_of_all_these_books FROM data WHERE ${rows}${prompt.includes('Asked earlier') ? '' : ' AND Pages > 450'}`;
+  });
+  const { chat_id, answer } = await team.run('What is the length of the long books by Byron?');
+  expect(answer).toBe('It is 500.');
+  await team.run('How much of that is torn?', { chat_id });
+  expect(team.model.calls.at(-2)!.prompt).toContain(
+    "Use WHERE `Note` = 'torn' AND `Author` = 'Ada Byron' AND Pages > 450.",
+  );
+});
+
+test.each([
+  [
+    'a row with an empty cell is kept',
+    "SELECT sum(Pages) FROM data WHERE Note != 'torn'",
+    'What is the rest?',
+    /^It is 650\.$/,
+  ],
+  [
+    'an empty cell among figures is a result',
+    'SELECT nullif(Pages, 500) FROM data WHERE Pages > 99',
+    'List them',
+    /^It is 400\.$/,
+  ],
+  [
+    'a result of nothing is not told as one',
+    'SELECT sum(Pages), count(*) FROM data WHERE 0',
+    'Compare them',
+    /^No query on books\.csv/,
+  ],
+  [
+    'a share over 100 is none',
+    'SELECT sum(Pages) FROM data',
+    'What share of the books is long?',
+    /^No query on books\.csv/,
+  ],
+])('%s', async (_, sql, request, wanted) => {
+  expect((await (await reading(() => sql)).run(request)).answer).toMatch(wanted);
+});

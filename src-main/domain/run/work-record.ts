@@ -18,6 +18,7 @@ const CHARS = {
   requests: 1400,
   commands: 500,
   calls: 700,
+  query: 450,
   files: 500,
   warnings: 500,
   text: 1200,
@@ -85,8 +86,9 @@ function describeCommand({ who, name, given, step }: SkillCall): string {
 }
 
 function describeCall({ who, name, given, step: { outcome } }: SkillCall): string {
-  const values = Object.values(given).map((value) => quoted(value, 60));
-  const call = `${who} called ${name}(${clipped(values.join(', '), 140)})`;
+  // A follow-up builds on a query, which is of use only whole.
+  const values = Object.entries(given).map(([key, value]) => quoted(value, key === 'sql' ? CHARS.query : 60));
+  const call = `${who} called ${name}(${clipped(values.join(', '), 'sql' in given ? CHARS.query + 140 : 140)})`;
   if (outcome?.kind === 'result') return `${call}: ${quoted(outcome.result, 100)}`;
   return `${call}, which failed: ${quoted(outcome?.kind === 'error' ? outcome.problem.message : '', 100)}`;
 }

@@ -16,12 +16,15 @@ const MOST_TABLES = 3;
 const REQUEST_CHARS = 400;
 export const ASKS_FOR_CHART = /\b(chart|graph|plot|diagram|histogram|visuali[sz]|draw)/i;
 
+/** One row that has a NULL, and nothing else but zeros. */
+const NO_VALUES = /^\|(?: --- \|)+\n(?=.*NULL)\|(?: (?:NULL|0) \|)+$(?!\n\|)/m;
+
 const isLook = ({ name, arguments: given, outcome }: Done): boolean =>
   name === QUERY_TABLE && Object(given).sql === FIRST_ROWS && succeeded(outcome);
 
 /** Whether a query's result is more likely a wrong query than an answer. */
 export const foundNothing = (result: string): boolean =>
-  /^(\| NULL \||No row matches\.)$/m.test(result) || result.includes(`\n[${NO_SUCH_WORD}`);
+  NO_VALUES.test(result) || /^No row matches\.$/m.test(result) || result.includes(`\n[${NO_SUCH_WORD}`);
 
 /** The calls that show the tables which the task names. No model need choose them. */
 export function firstLooks({ toolbox, assignment }: TaskParts): ToolCall[] {

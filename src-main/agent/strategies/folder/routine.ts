@@ -29,6 +29,7 @@ import {
   refersBack,
 } from './request';
 import { RoutineSteps } from './steps';
+import { withNamedValues } from './table/named-values';
 import { type Queried, lackInWords, lookAt, queryFor } from './table/query';
 import { LIST_FILES, answerFromTable } from './table/routine';
 import { termsOf } from './table/terms';
@@ -71,7 +72,7 @@ class FolderRoutine {
       [...this.steps.lastTurn(), ...material],
       `Question: ${this.request}\n${order}`,
     );
-    const said = this.steps.withKnownCurrency(withoutTemplateTags(text), material);
+    const said = this.steps.forTheUser(text, material);
     const cited = await withCitations(
       this.task,
       withTies(said, this.request, this.queried),
@@ -139,7 +140,11 @@ class FolderRoutine {
     const { path, place } = table;
     const where = { path, ...(place.startsWith('sheet ') && { sheet: place.slice('sheet '.length) }) };
     const look = await lookAt(this.steps, where);
-    const terms = termsOf(this.request, look.text, this.steps.earlier());
+    const terms = termsOf(
+      this.request,
+      await withNamedValues(this.steps, where, look.text),
+      this.steps.earlier(),
+    );
     // A word that stands in many rows asks for more of them than a passage has.
     const spansRows = isSum || mayCount(this.request) || terms.conditions.length > 0;
     if (!spansRows && !terms.namesFigure) return passages;

@@ -2,10 +2,14 @@ import { withoutCitations } from '../../../domain/citations/syntax';
 import { splitMessage } from '../../../domain/files/attached';
 import type { Question } from '../../conversation';
 import type { Done } from '../../tools/progress';
+import { withoutTemplateTags } from '../../tools/text-calls';
 import type { Answer, TaskParts } from '../strategy';
 import { frameOf, lastTurns } from './prompt';
 import { questionsIn, standsAlone } from './request';
+import { lastQueryIn } from './table/earlier-query';
 import { type EarlierTurn, goesOn } from './table/follow-up';
+
+const OF_THE_PROMPT = /^The text(?: above)? (?:states|says|indicates|shows) that (.)/;
 
 /** What the routines over a folder are made of. Their skill calls are steps that no model chose. */
 export class RoutineSteps {
@@ -51,9 +55,13 @@ export class RoutineSteps {
   /** The turns that the request goes on from, latest first. The rows that a first question picks hold for a later one too. */
   earlier(): EarlierTurn[] {
     const turns: EarlierTurn[] = this.first ? [{ request: this.first }] : [];
-    for (const { prompt, answer } of this.task.connection.brief.history.toReversed()) {
+    for (const { prompt, answer, work } of this.task.connection.brief.history.toReversed()) {
       if (!answer || !goesOn(turns.at(-1)?.request ?? this.request)) break;
-      turns.push({ request: splitMessage(prompt).words, answer: withoutCitations(answer) });
+      turns.push({
+        request: splitMessage(prompt).words,
+        answer: withoutCitations(answer),
+        sql: lastQueryIn(work),
+      });
     }
     return turns;
   }
@@ -63,8 +71,9 @@ export class RoutineSteps {
     return lastTurns(this.task, standsAlone(this.request) && !goesOn(this.request) ? 0 : 1);
   }
 
-  /** It puts a dollar sign before any sum. */
-  withKnownCurrency(text: string, material: string[]): string {
+  /** It puts a dollar sign before any sum, and speaks of "the text above", which the user does not see. */
+  forTheUser(said: string, material: string[]): string {
+    const text = withoutTemplateTags(said).replace(OF_THE_PROMPT, (_, first: string) => first.toUpperCase());
     const notes = this.task.connection.brief.memory?.notes ?? [];
     const given = [this.request, ...this.lastTurn(), ...material, ...notes.map((note) => note.text)].join();
     return /\$|dollar|USD/i.test(given) ? text : text.replace(/(?<![\w$])\$(?=\d)/g, '');

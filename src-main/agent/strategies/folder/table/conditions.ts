@@ -11,6 +11,7 @@ const BEFORE_LEFT_OUT = new RegExp(String.raw`\b${LEAVING_OUT}(?: (?:the|any|all
 const IN_DOUBT =
   /\b(not|no|except|without|apart from|excluding|outside|than|between|since|before|after|until)\b|n t\b/;
 const BOTH_WAYS = /\bwith (and|or) without\b/i;
+const YES_OR_NO = /^'(yes|no|y|n|true|false)'$/i;
 const MOST_WORDS_BEFORE = 8;
 const NAME_OF_SOMEBODY = /(?<=[\p{L}\p{N},] )\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*/gu;
 
@@ -26,15 +27,32 @@ export interface Condition {
   isInDoubt?: boolean;
 }
 
+/** The words with a capital inside a sentence, apart from months and days. */
+export const properNamesIn = (request: string): string[] =>
+  (request.match(NAME_OF_SOMEBODY) ?? []).filter(
+    (name) => !MONTHS.includes(name.toLowerCase()) && !name.endsWith('day'),
+  );
+
+/** "How many did I finish?" speaks of the value "Finished". */
+function placeOfValue(request: string, value: string): number {
+  const at = placeIn(request, value);
+  const isOfDeed = at < 0 && /\bdid\b/i.test(request) && /^\p{L}{4,}ed$/u.test(value);
+  const forms = [value.slice(0, -1), value.slice(0, -2)].map((form) => form.toLowerCase());
+  return isOfDeed ? wordsOf(request).findIndex((word) => forms.includes(word)) : at;
+}
+
 /** A person may go by a part of their name, if no other value has that. */
-function placesOf(request: string, literals: string[], { words }: Sample): [literal: string, at: number][] {
-  const whole = literals.map((one): [string, number] => [one, placeIn(request, textOfLiteral(one))]);
+function placesOf(request: string, column: string, { words }: Sample): [literal: string, at: number][] {
+  const literals = words.get(column) ?? [];
+  const whole = literals.map((one): [string, number] => [one, placeOfValue(request, textOfLiteral(one))]);
   const found = whole.filter(([, at]) => at >= 0);
-  const byPart = (request.match(NAME_OF_SOMEBODY) ?? []).flatMap((name): [string, number][] => {
+  // A column of yes and no is named in the place of its value.
+  const yes = literals.every((one) => YES_OR_NO.test(one)) && literals.find((one) => /^'[yt]/i.test(one));
+  if (yes) return names(request, column) ? [[yes, placeIn(request, column)]] : [];
+  const byPart = properNamesIn(request).flatMap((name): [string, number][] => {
     const [only, other] = [...words.values()].flat().filter((one) => names(one, name));
-    const isOwn = only && !other && literals.includes(only) && only.startsWith(`'${name} `);
-    const isTime = MONTHS.includes(name.toLowerCase()) || name.endsWith('day');
-    return isOwn && !isTime && !found.some(([one]) => one === only) ? [[only, placeIn(request, name)]] : [];
+    const isOwn = only && !other && literals.includes(only);
+    return isOwn && !found.some(([one]) => one === only) ? [[only, placeIn(request, name)]] : [];
   });
   return [...found, ...byPart].sort((a, b) => a[1] - b[1]);
 }
@@ -44,10 +62,13 @@ const negationBefore = (said: string[], at: number): number =>
   wordsOf(BEFORE_LEFT_OUT.exec(said.slice(Math.max(0, at - MOST_WORDS_BEFORE), at).join(' '))?.[0] ?? '')
     .length;
 
-function monthIn(request: string, { dates: [column, other] }: Sample): Condition[] {
-  const [month, further] = MONTHS.filter((one) =>
+export const monthsIn = (request: string): string[] =>
+  MONTHS.filter((one) =>
     (one === 'may' ? /\b(in|of|for) May\b/ : new RegExp(`\\b${one}\\b`, 'i')).test(request),
   );
+
+function monthIn(request: string, { dates: [column, other] }: Sample): Condition[] {
+  const [month, further] = monthsIn(request);
   const namesDay = /\b\d\d?(st|nd|rd|th)?\b/.test(request);
   if (!column || other || !month || further || namesDay) return [];
   const year = /\b(19|20)\d\d\b/.exec(request)?.[0];
@@ -82,8 +103,8 @@ function conditionOn(column: string, places: [literal: string, at: number][], sa
 
 export function conditionsIn(request: string, sample: Sample): Condition[] {
   const said = wordsOf(request);
-  const ofWords = [...sample.words].flatMap(([column, literals]) => {
-    const places = placesOf(request, literals, sample);
+  const ofWords = [...sample.words.keys()].flatMap((column) => {
+    const places = placesOf(request, column, sample);
     return places.length > 0 ? conditionOn(column, places, said) : [];
   });
   const conditions = [...ofWords, ...monthIn(request, sample)];

@@ -8,6 +8,8 @@ export interface EarlierTurn {
   request: string;
   /** An earlier question of the same message has none yet. */
   answer?: string;
+  /** The query behind the answer. */
+  sql?: string;
 }
 
 const SMALL_WORDS = String.raw`(?:and|so|ok|now|what|s|is|are|was|were|about|how|me|show|give|list|tell|please)`;
@@ -17,6 +19,7 @@ const POINTS_AT_ANSWER = new RegExp(
     String.raw`^\W*(?:${SMALL_WORDS}\W+)*(?:their|his|her|its)\b`,
     String.raw`^[^,]*?\b(?:did|do|does|have|has|had|are|were|is|was) (?:they|he|she)\b`,
     String.raw`\b(?:of|among|for) (?:those|these|them|their|his|her)\b(?! (?:who|that|which|with))`,
+    String.raw`\b(?:much|many|share|part|percent\w*) of (?:that|it)\b`,
     String.raw`\b(?:that|this) one\b`,
     String.raw`\b(?:break|split) (?:it|that|this|those|them)\b`,
   ].join('|'),
@@ -27,6 +30,7 @@ const GOES_ON =
   /^\W*(?:and|(?:what|how) about|what if|same|only|just|now (?:only|just|without)|without|excluding)\b/i;
 const OWN_MEASURE =
   /\b(how (many|much|long|often)|which|who|what(?! (about|if))|average|total|sum|list|most|least|count|number|amount|max\w*|min(imum)?|median|share|percent\w*|\w{3,}est)\b/i;
+const PICKS_FROM_ANSWER = /\bwhich of (those|these|them)( \w+)? (is|was) (the )?(high|low)est\W*$/i;
 const USES_ANSWER = /\b(that|it|this|both|together|difference|compared?|than|why|more|less)\b/i;
 const OF_OTHER_ROWS =
   /\b(overall|in all|altogether|all time|of all|whole|entire|ever|every(one|body)|others|rest|including)\b/i;
@@ -57,7 +61,8 @@ export function changesRowsOnly(request: string, { columns, words, dates }: Samp
 
 /** It wants the same worked out, for other rows. */
 export const keepsMeasure = (request: string): boolean =>
-  (GOES_ON.test(request) || SETS_BESIDE.test(request)) && !OWN_MEASURE.test(request);
+  ((GOES_ON.test(request) || SETS_BESIDE.test(request)) && !OWN_MEASURE.test(request)) ||
+  PICKS_FROM_ANSWER.test(request);
 
 /** The last answer's figure is no part of this one's. */
 export const replacesAnswer = (request: string): boolean =>

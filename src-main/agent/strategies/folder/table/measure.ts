@@ -1,5 +1,5 @@
 // What a question wants worked out over its rows. A small model adds up where it should count.
-import type { Condition } from './conditions';
+import { type Condition, monthsIn } from './conditions';
 import { type Sample, quoted } from './sample';
 import { isSameWord, names, wordsOf } from './wording';
 
@@ -13,6 +13,8 @@ const AVERAGES = /\b(average|mean|typical\w*)\b/i;
 const WANTS_ROWS = /\b(median|list|show|single|when)\b/i;
 const COMPARES = /\b(which|who|each|per|most|least|fewest|top)\b/i;
 const DURATION = /\b(how (long|many days)|days|time)\b.*\b(takes?|took|between|until)\b/i;
+const RATING = /\b(rating|stars|grade|age)\b/i;
+const BY_MONTH = /\b((per|each|by|which|what) month|monthly)\b/i;
 const HOLDS_DURATION = /\b(hours?|days?|minutes?|duration|time)\b/i;
 
 export const figureIn = (request: string, { figures }: Sample): string | undefined =>
@@ -37,7 +39,7 @@ function countingIn(
 const compares = (request: string, { words }: Sample): boolean =>
   COMPARES.test(request) || [...words.keys()].some((column) => names(request, `by ${column}`));
 
-export function aggregateHints(request: string, sample: Sample, conditions: Condition[]): string[] {
+function aggregateHints(request: string, sample: Sample, conditions: Condition[]): string[] {
   const [from, to, third] = sample.dates;
   const average = AVERAGES.test(request) ? ['For an average, use AVG.'] : [];
   const isOfDates = DURATION.test(request) && !sample.figures.some((name) => HOLDS_DURATION.test(name));
@@ -49,10 +51,37 @@ export function aggregateHints(request: string, sample: Sample, conditions: Cond
     return ['To count rows, use COUNT(*). Use SUM only for a column that holds the quantity asked about.'];
   if (counting) return ['Use SUM of the column that holds the quantity.'];
   const spansRows = conditions.length > 0 || compares(request, sample);
-  return spansRows && !WANTS_ROWS.test(request) ? ['For an amount over many rows, use SUM.'] : [];
+  if (!spansRows || WANTS_ROWS.test(request)) return [];
+  const ratings = sample.figures.filter((name) => RATING.test(name)).map(quoted);
+  return ['For an amount over many rows, use SUM.', ...ratings.map((name) => `For ${name}, use AVG.`)];
 }
 
 export const comparisonHints = (request: string, sample: Sample): string[] =>
   compares(request, sample)
     ? ['To compare names, select the name and that figure, with GROUP BY and ORDER BY.']
     : [];
+
+/** "The average price per month" wants one for each month. */
+const isMonthlyMean = (request: string): boolean =>
+  /\bon average\b.*\b(per|each|a) month\b|\b(per|each|a) month,? on average\b/i.test(request);
+
+/** It would group by the day, or ask for a row that is in two months at once. */
+function monthHints(request: string, { dates: [column, other] }: Sample): string[] {
+  if (!column || other) return [];
+  const month = `strftime('%Y-%m', ${quoted(column)})`;
+  const isByMonth = BY_MONTH.test(request);
+  if (isMonthlyMean(request))
+    return [`For the average of a month, divide the SUM by COUNT(DISTINCT ${month}).`];
+  const setsMonthsBeside =
+    monthsIn(request).length > 1 && /\b(or|than|compare\w*|vs|versus)\b/i.test(request);
+  return isByMonth || setsMonthsBeside
+    ? [`Select ${month} AS month and the figure, with GROUP BY month.`]
+    : [];
+}
+
+export function measureHints(request: string, sample: Sample, conditions: Condition[]): string[] {
+  const ofMonths = monthHints(request, sample);
+  if (ofMonths.length > 0 && isMonthlyMean(request)) return ofMonths;
+  const grouping = ofMonths.length > 0 ? ofMonths : comparisonHints(request, sample);
+  return [...aggregateHints(request, sample, conditions), ...grouping];
+}

@@ -1,4 +1,5 @@
 // From a question to a query's result. The model writes only the SQL.
+import { EMPTY_LEFT_OUT, keepingEmptyCells } from '../../../../documents/tables/empty-cells';
 import { LITERAL, textOfLiteral } from '../../../../documents/tables/sql-text';
 import { NO_SUCH_WORD } from '../../../../documents/tables/words';
 import { parseLoosely } from '../../../../models/repair';
@@ -7,6 +8,7 @@ import { QUERY_TABLE } from '../../../../protocol/team/skill';
 import { plainResultText, succeeded } from '../../../tools/results';
 import { FIRST_ROWS, foundNothing } from '../../constrained/tables';
 import type { RoutineSteps } from '../steps';
+import { loneFigureIn } from './figure-check';
 import { rowsIn } from './sample';
 import type { Terms } from './terms';
 import { names } from './wording';
@@ -46,7 +48,7 @@ const lacksNameOf = (request: string, result: string): boolean =>
 export async function queryFor(
   steps: RoutineSteps,
   table: TablePlace,
-  { shown, hints, conditions }: Terms,
+  { shown, hints, conditions, isShare }: Terms,
   more = '',
 ): Promise<Queried | undefined> {
   const material = [...steps.lastTurn(), `The first rows of the table "data":\n${shown}`];
@@ -58,17 +60,26 @@ export async function queryFor(
   ].filter(Boolean);
   for (let tries = 1; tries <= MOST_QUERIES; tries++) {
     const { text } = await steps.ask(material, order.join(' '), { format: SQL });
-    const sql = String(Object(parseLoosely(text)).sql ?? '');
+    let sql = String(Object(parseLoosely(text)).sql ?? '');
     const lacking = conditions.flatMap(({ marks }) => marks).filter((mark) => !sql.includes(mark));
     // Only once, since a word of the question may be in a column by chance.
     if (lacking.length > 0 && tries === 1) {
       material.push(`This query was wrong, since it lacks ${lacking.join(' and ')}: ${sql}`);
       continue;
     }
-    const { outcome } = await steps.call(QUERY_TABLE, { ...table, sql });
+    let { outcome } = await steps.call(QUERY_TABLE, { ...table, sql });
+    if (plainResultText(outcome).includes(`\n[${EMPTY_LEFT_OUT}`)) {
+      steps.calls.pop();
+      sql = keepingEmptyCells(sql);
+      ({ outcome } = await steps.call(QUERY_TABLE, { ...table, sql }));
+    }
     const result = plainResultText(outcome);
     if (tries === 1 && BARE_FIGURES.test(result)) {
       material.push(`This query was wrong, since it gives many figures and not their SUM: ${sql}`);
+      continue;
+    }
+    if (isShare && Number(loneFigureIn(result)) > 100) {
+      material.push(`This query was wrong, since a share cannot be over 100: ${sql}`);
       continue;
     }
     const queried = { sql, result, material: `${sql}\ngave:\n${result}` };

@@ -5,10 +5,10 @@ import { parseLoosely } from '../../../../models/repair';
 import { closed } from '../../../../models/schemas';
 import { DRAW_CHART } from '../../../../protocol/team/skill';
 import { plainResultText, succeeded } from '../../../tools/results';
-import { withoutTemplateTags } from '../../../tools/text-calls';
 import { pathsIn } from '../../../tools/file-names';
 import { ASKS_FOR_CHART, TABLE } from '../../constrained/tables';
 import type { Answer } from '../../strategy';
+import { withNamedValues } from './named-values';
 import { keepsToResult, loneFigureIn } from './figure-check';
 import { replacesAnswer, verdictOn } from './follow-up';
 import { asksTheSame, asksWhatItHolds, chartKindIn } from '../request';
@@ -53,7 +53,7 @@ async function tablePath(steps: RoutineSteps): Promise<string | undefined> {
   return oneOf(steps, 'file', attached.find((paths) => paths.length > 0) ?? known);
 }
 
-async function materialFor(steps: RoutineSteps): Promise<Queried | { material: string }> {
+async function materialFor(steps: RoutineSteps): Promise<Queried | { material: string; isFinal?: boolean }> {
   const { request, task } = steps;
   const path = await tablePath(steps);
   if (!path)
@@ -73,10 +73,14 @@ async function materialFor(steps: RoutineSteps): Promise<Queried | { material: s
   const found = await queryFor(
     steps,
     table,
-    termsOf(request, look.text, steps.earlier()),
+    termsOf(request, await withNamedValues(steps, table, look.text), steps.earlier()),
     draws ? FOR_CHART : '',
   );
-  if (!found) return { material: `The figures in ${fileNameOf(table)} could not be worked out.` };
+  if (!found)
+    return {
+      material: `No query on ${fileNameOf(table)} gave an answer. It may have no such rows, or the question may need other words.`,
+      isFinal: true,
+    };
   if (!draws || found.lacksName) return found;
   const { outcome } = await steps.call(DRAW_CHART, { ...table, sql: found.sql, kind: chartKindIn(request) });
   const drawn = succeeded(outcome)
@@ -90,6 +94,7 @@ export async function answerFromTable(steps: RoutineSteps): Promise<Answer> {
   const queried = 'sql' in found ? found : undefined;
   const [material, result] = [found.material, queried?.result];
   // It would explain the lack in some other way.
+  if ('isFinal' in found) return { text: material, byMuster: true };
   if (queried?.lacksName) return { text: lackInWords(queried), byMuster: true };
   const hasChart = steps.calls.some(({ name, outcome }) => name === DRAW_CHART && succeeded(outcome));
   // Unasked, it would rank the figures, and wrongly. The chart has them.
@@ -107,7 +112,7 @@ export async function answerFromTable(steps: RoutineSteps): Promise<Answer> {
   // Without the turn before, it has nothing else to take a figure from.
   for (const shown of earlier.length > 0 ? [[...earlier, material], [material]] : [[material]]) {
     const { text, reply } = await steps.ask(shown, order);
-    const said = steps.withKnownCurrency(withoutTemplateTags(text), [material]);
+    const said = steps.forTheUser(text, [material]);
     if (!result || keepsToResult(said, result, [steps.request, verdict, ...shown]))
       return { text: withTies(said, steps.request, queried), cutShort: reply.cut_short };
   }

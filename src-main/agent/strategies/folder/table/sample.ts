@@ -2,7 +2,7 @@
 import { cellsOfRow } from '../../../../documents/tables/markdown-row';
 import { LITERAL } from '../../../../documents/tables/sql-text';
 
-export const WORD_LIST = /^\["((?:[^"]|"")+)" is one of: (.*)\]$/gm;
+export const WORD_LIST = /^\["((?:[^"]|"")+)" (?:is one of|has, among others): (.*)\]$/gm;
 
 export interface Sample {
   columns: string[];

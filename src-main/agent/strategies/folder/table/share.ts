@@ -16,6 +16,15 @@ export function shareAt(request: string, { columns }: Sample): number {
   return at >= 0 && !columns.some((name) => name.includes('%') || names(name, said[at] ?? '')) ? at : -1;
 }
 
+export const OPEN_SHARE_HINT =
+  'Select ROUND(100.0 * SUM(<the test for the part>) / COUNT(*), 1) AS percent. WHERE picks only the whole.';
+
+/** Whether it asks what part of some rows pass a test, which is at most all of them. */
+export function asksForShareOfRows(request: string, sample: Sample): boolean {
+  const [said, at] = [wordsOf(request), shareAt(request, sample)];
+  return at > 0 && said[at - 1] === 'what' && said[at + 1] === 'of' && !said.some((word) => MONEY.test(word));
+}
+
 /** The columns that pick the part, as in "What share of WHOLE is PART?" or "What is the share of PART?". None if in doubt. */
 export function partColumnsIn(request: string, sample: Sample, own: Condition[]): string[] {
   const [said, from] = [wordsOf(request), shareAt(request, sample)];

@@ -97,8 +97,8 @@ test.each([
     /^Use WHERE `Kind` = 'Meals'\. Select .*SUM\(`Status` IS NOT/,
   ],
   ['Which employee has the highest share of rejected claims?', /^Select .*'Rejected'.*GROUP BY/],
-  ['What percentage of claims were rejected for travel?', /^It speaks of [^.]*\. For an amount/],
-  ['What percentage of travel claims are over 100?', /^It speaks of [^.]*\. For an amount/],
+  ['What percentage of claims were rejected for travel?', /^It speaks of [^.]*\. .*<the test for the part>/],
+  ['What percentage of travel claims are over 100?', /^It speaks of [^.]*\. .*<the test for the part>/],
   ['What is 10 percent of the travel total?', /^It speaks of [^.]*\. For an amount/],
   ['Can you share the total for travel?', /^It speaks of [^.]*\. For an amount/],
   ['Excluding rejected claims, how much is pending?', /^It speaks of `Status` IN/],
@@ -119,9 +119,36 @@ test.each([
   expect(hintsFor(request, ['What did Dana spend on travel?', '90'])).not.toContain('WHERE');
 });
 
-test('a follow-up with a measure of its own keeps none, and is reminded of a test that no condition holds', () => {
+test('a follow-up with a measure of its own keeps none, and one that picks from the answer keeps it', () => {
   expect(hintsFor('And the number of claims?', ['What is the average?', '9'])).toContain('COUNT(*)');
-  expect(hintsFor('How many of those are pending?', ['How many are over 100?', '9'])).toContain(
-    'question: How many are over 100?',
-  );
+  expect(hintsFor('Which of those is lowest?', ['What is the average per kind?', '9'])).toContain('AVG');
 });
+
+test.each([
+  ["SELECT 1 FROM data WHERE Kind = 'Travel' AND Amount > 100 ORDER BY 1", ' AND Amount > 100.'],
+  [
+    "select 1 from data where `Amount` between 1 and 9 and Status = 'a AND b';",
+    " AND `Amount` between 1 and 9 AND Status = 'a AND b'.",
+  ],
+  ['SELECT 1 FROM data WHERE (Amount > 9 OR Amount < 1) LIMIT 1', ' AND (Amount > 9 OR Amount < 1).'],
+  ['SELECT 1 FROM data WHERE Amount > 9 OR Amount < 1', '.'],
+  ['SELECT 1 FROM data WHERE Amount > (SELECT avg(Amount) FROM data)', '.'],
+])('a follow-up keeps the other conditions of %s', (sql, kept) => {
+  const [rows] = termsOf('Same for meals', CLAIMS, [{ request: 'List them', answer: 'Two.', sql }]).hints;
+  expect(rows).toBe(`Use WHERE \`Kind\` = 'Meals'${kept}`);
+});
+
+const CROPS = `| Day | Donated | Status | Kg | Rating |
+| --- | --- | --- | --- | --- |
+| 2025-02-07 | no | Planned | 2.5 | 4 |
+["Donated" is one of: 'no', 'yes']
+["Status" is one of: 'Planned', 'Finished']`;
+
+test.each([
+  ['How much was donated?', "Use WHERE `Donated` = 'yes'."],
+  ['How much was not donated?', "Use WHERE `Donated` IS NOT 'yes'."],
+  ['How many did we finish?', "Use WHERE `Status` = 'Finished'."],
+  ['Which is best?', 'For `Rating`, use AVG.'],
+  ['On average, what did we pick per month?', /^For the average of a month[^.]*\.$/],
+  ['Did we pick more in June or in August?', 'GROUP BY month'],
+])('the hint for %j', (request, hint) => expect(termsOf(request, CROPS).hints.join(' ')).toMatch(hint));

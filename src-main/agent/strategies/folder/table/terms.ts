@@ -9,9 +9,10 @@ import {
   speaksOfTime,
   withoutComparison,
 } from './follow-up';
-import { aggregateHints, comparisonHints, figureIn } from './measure';
+import { conditionsOfQuery } from './earlier-query';
+import { comparisonHints, figureIn, measureHints } from './measure';
 import { type Sample, WORD_LIST, columnOfList, sampleOf } from './sample';
-import { partColumnsIn, shareAt, shareHint } from './share';
+import { OPEN_SHARE_HINT, asksForShareOfRows, partColumnsIn, shareAt, shareHint } from './share';
 import { names } from './wording';
 
 export interface Terms {
@@ -21,6 +22,8 @@ export interface Terms {
   /** The first rows, without the words of columns that the conditions settle. */
   shown: string;
   hints: string[];
+  /** Its result cannot pass 100. */
+  isShare: boolean;
 }
 
 /** A share that has no formula leaves open what its conditions are for. */
@@ -36,29 +39,30 @@ function rowsOf(request: string, sample: Sample, [last, ...before]: EarlierTurn[
   const points = pointsAtAnswer(request);
   const keepsRows = points || last?.answer === undefined || changesRowsOnly(request, sample);
   if (!last || !keepsRows || isOfOtherRows(request)) return conditions;
-  const asked = rowsOf(last.request, sample, before);
+  const ofQuery = conditionsOfQuery(last.sql ?? '', sample);
+  // The part of a share is in no WHERE.
+  const ofWords = rowsOf(last.request, sample, before).filter(
+    ({ column }) => !ofQuery.some((one) => one.column === column),
+  );
   const answered = points ? conditionsIn(last.answer ?? '', { ...sample, dates: [] }) : [];
   const isSettled = (column: string): boolean =>
     conditions.some((own) => own.column === column) ||
     names(request, column) ||
     (sample.dates.includes(column) && speaksOfTime(request));
   // What the question itself picked is surer than the answer's words for it.
-  for (const one of [...asked, ...answered.filter(({ leavesOut }) => !leavesOut)])
+  conditions.push(...ofQuery.filter(({ column }) => !isSettled(column)));
+  for (const one of [...ofWords, ...answered.filter(({ leavesOut }) => !leavesOut)])
     if (!one.isInDoubt && !isSettled(one.column)) conditions.push(one);
   return conditions;
 }
 
-function rowHints(request: string, conditions: Condition[], last: EarlierTurn | undefined): string[] {
-  const sqlOf = (isInDoubt: boolean): string[] =>
-    conditions.flatMap((one) => (Boolean(one.isInDoubt) === isInDoubt ? one.sql : []));
-  const [sure, doubted] = [sqlOf(false), sqlOf(true)];
-  // Such as "over 100", which no condition holds.
-  const hasOwnTest = last && pointsAtAnswer(request) && /\d/.test(last.request);
+function rowHints(conditions: Condition[]): string[] {
+  const sure = conditions.flatMap(({ sql, isInDoubt }) => (isInDoubt ? [] : sql));
+  const doubted = conditions.flatMap(({ sql, isInDoubt }) => (isInDoubt ? sql : []));
   return [
-    sure.length > 0 && `Use WHERE ${sure.join(' AND ')}.`,
-    doubted.length > 0 && `It speaks of ${doubted.join(' and of ')}.`,
-    hasOwnTest && `Also keep to the rows of the earlier question: ${last.request}`,
-  ].filter((hint) => typeof hint === 'string');
+    ...(sure.length > 0 ? [`Use WHERE ${sure.join(' AND ')}.`] : []),
+    ...(doubted.length > 0 ? [`It speaks of ${doubted.join(' and of ')}.`] : []),
+  ];
 }
 
 /** `earlier` are the turns that the request goes on from, latest first. */
@@ -71,6 +75,10 @@ export function termsOf(request: string, look: string, earlier: EarlierTurn[] = 
   const part = conditions.filter(({ column, isInDoubt }) => partColumns.includes(column) && !isInDoubt);
   const both = `${measured}\n${request}`;
   const whole = conditions.filter((one) => !part.includes(one));
+  const formula =
+    part.length > 0
+      ? shareHint(measured, sample, part)
+      : asksForShareOfRows(measured, sample) && OPEN_SHARE_HINT;
   // Shown a column's words, it puts them all into a share's query.
   const isSettled = (name: string): boolean =>
     part.length > 0 || conditions.some(({ column }) => column === columnOfList(name));
@@ -82,9 +90,9 @@ export function termsOf(request: string, look: string, earlier: EarlierTurn[] = 
       .replace(/\n+/g, '\n')
       .trim(),
     hints: [
-      ...rowHints(request, whole, earlier[0]),
-      ...(part.length > 0 ? [shareHint(measured, sample, part)] : aggregateHints(both, sample, conditions)),
-      ...comparisonHints(both, sample),
+      ...rowHints(whole),
+      ...(formula ? [formula, ...comparisonHints(both, sample)] : measureHints(both, sample, conditions)),
     ],
+    isShare: Boolean(formula),
   };
 }
