@@ -171,7 +171,12 @@ test('rows that a test of unlikeness leaves out for being empty are told of', as
     ask('n,note\n1,\n2,late\n3,torn', `SELECT count(*) FROM data WHERE ${test}`);
   for (const test of ["note != 'late'", "note NOT LIKE '%la%'", "note not in ('late', 'torn')"])
     expect(await count(test)).toContain(`To keep them: (note IS NULL OR ${test})]`);
-  for (const test of ["note != ''", "(note IS NULL OR note != 'late')", "note = 'late'"])
+  for (const test of [
+    "note != ''",
+    "(note IS NULL OR note != 'late')",
+    "note = 'late'",
+    "note != 'late' COLLATE NOCASE",
+  ])
     expect(await count(test)).not.toContain('being empty');
   expect(await count("note NOT IN ('lost')")).toContain("No row has 'lost'");
 });

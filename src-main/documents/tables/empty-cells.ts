@@ -7,7 +7,7 @@ export const EMPTY_LEFT_OUT = 'Rows were left out for being empty';
 
 const TEXT = String.raw`'(?:[^']|'')+'`;
 const UNLIKE = new RegExp(
-  String.raw`${LITERAL.source}|(?<![\p{L}\w.])(${QUOTED_NAME}|[\p{L}\w]+)\s*(?:(?:!=|<>|\snot\s+like)\s*${TEXT}|\snot\s+in\s*\(\s*${TEXT}(?:\s*,\s*${TEXT})*\s*\))`,
+  String.raw`${LITERAL.source}|(?<![\p{L}\w.])(${QUOTED_NAME}|[\p{L}\w]+)\s*(?:(?:!=|<>|\snot\s+like)\s*${TEXT}|\snot\s+in\s*\(\s*${TEXT}(?:\s*,\s*${TEXT})*\s*\))(?!'|\s*(?:\|\||collate\b|escape\b))`,
   'giu',
 );
 

@@ -5,7 +5,7 @@ import type { Done } from '../../tools/progress';
 import { withoutTemplateTags } from '../../tools/text-calls';
 import type { Answer, TaskParts } from '../strategy';
 import { frameOf, lastTurns } from './prompt';
-import { questionsIn, standsAlone } from './request';
+import { hasSeveralQuestions, questionsIn, standsAlone } from './request';
 import { lastQueryIn } from './table/earlier-query';
 import { type EarlierTurn, goesOn } from './table/follow-up';
 
@@ -57,10 +57,11 @@ export class RoutineSteps {
     const turns: EarlierTurn[] = this.first ? [{ request: this.first }] : [];
     for (const { prompt, answer, work } of this.task.connection.brief.history.toReversed()) {
       if (!answer || !goesOn(turns.at(-1)?.request ?? this.request)) break;
+      const request = splitMessage(prompt).words;
       turns.push({
-        request: splitMessage(prompt).words,
+        request,
         answer: withoutCitations(answer),
-        sql: lastQueryIn(work),
+        sql: hasSeveralQuestions(request) ? undefined : lastQueryIn(work),
       });
     }
     return turns;

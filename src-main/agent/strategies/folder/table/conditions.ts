@@ -6,12 +6,14 @@ import { names, placeIn, wordsOf } from './wording';
 
 /** Directly before a value, these leave its rows out. */
 const LEAVING_OUT = String.raw`(?:(?:leav(?:e|ing)|left|tak(?:e|ing)|filter(?:ing)?) out|exclud(?:e|ing)|ignor(?:e|ing)|omit(?:ting)?|except(?: for)?|without|other than|apart from|not counting|non|not(?: yet| been)?|\w*n t(?: yet| been)?)`;
-const BEFORE_LEFT_OUT = new RegExp(String.raw`\b${LEAVING_OUT}(?: (?:the|any|all|in|at|for|from|by))*$`);
+const BEFORE_LEFT_OUT = new RegExp(String.raw`\b${LEAVING_OUT}(?: (?:the|an?|any|all|in|at|for|from|by))*$`);
 /** With these, the rows of a value may be wanted, left out, or set beside others. */
 const IN_DOUBT =
   /\b(not|no|except|without|apart from|excluding|outside|than|between|since|before|after|until)\b|n t\b/;
 const BOTH_WAYS = /\bwith (and|or) without\b/i;
 const YES_OR_NO = /^'(yes|no|y|n|true|false)'$/i;
+/** As in "was donated" or "have a receipt". */
+const BEFORE_A_STATE = /\b(is|are|was|were|been|has|have|had|with|without|not|\w*n t)( an?)?$/;
 const MOST_WORDS_BEFORE = 8;
 const NAME_OF_SOMEBODY = /(?<=[\p{L}\p{N},] )\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*/gu;
 
@@ -48,10 +50,11 @@ function placesOf(request: string, column: string, { words }: Sample): [literal:
   const found = whole.filter(([, at]) => at >= 0);
   // A column of yes and no is named in the place of its value.
   const yes = literals.every((one) => YES_OR_NO.test(one)) && literals.find((one) => /^'[yt]/i.test(one));
-  if (yes) return names(request, column) ? [[yes, placeIn(request, column)]] : [];
+  const at = placeIn(request, column);
+  if (yes) return at > 0 && BEFORE_A_STATE.test(wordsOf(request).slice(0, at).join(' ')) ? [[yes, at]] : [];
   const byPart = properNamesIn(request).flatMap((name): [string, number][] => {
     const [only, other] = [...words.values()].flat().filter((one) => names(one, name));
-    const isOwn = only && !other && literals.includes(only);
+    const isOwn = only && !other && literals.includes(only) && !/ \p{Ll}/u.test(only);
     return isOwn && !found.some(([one]) => one === only) ? [[only, placeIn(request, name)]] : [];
   });
   return [...found, ...byPart].sort((a, b) => a[1] - b[1]);

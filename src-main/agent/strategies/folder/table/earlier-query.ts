@@ -4,7 +4,7 @@ import type { Condition } from './conditions';
 import type { Sample } from './sample';
 import { names } from './wording';
 
-const IN_RECORD = / called (?:query_table|draw_chart)\(.*?"(SELECT .*?)"(?:, "\w+")?\): "/gi;
+const IN_RECORD = / called (?:query_table|draw_chart)\(.*?"(SELECT .*?)"(?:, "[^"]*")*\): "/gi;
 const TOKEN = new RegExp(String.raw`${LITERAL.source}|${QUOTED_NAME}|[();]|\w+|\s+|.`, 'gu');
 const AFTER_WHERE = /^(group|order|limit|having|;)$/i;
 
@@ -14,7 +14,8 @@ export const lastQueryIn = (work = ''): string | undefined => [...work.matchAll(
 /** The tests that AND joins in the WHERE of a plain query. */
 function testsIn(sql: string): string[] {
   const tokens: string[] = sql.match(TOKEN) ?? [];
-  const from = tokens.findIndex((token) => /^where$/i.test(token));
+  const table = tokens.findIndex((token) => /^from$/i.test(token));
+  const from = tokens.findIndex((token, at) => at > table && /^where$/i.test(token));
   if (from < 0 || tokens.filter((token) => /^select$/i.test(token)).length > 1) return [];
   const tests = [''];
   let [depth, isInRange] = [0, false];
@@ -33,7 +34,9 @@ function testsIn(sql: string): string[] {
 export function conditionsOfQuery(sql: string, { columns }: Sample): Condition[] {
   const longestFirst = columns.toSorted((a, b) => b.length - a.length);
   return testsIn(sql).flatMap((test) => {
-    const column = longestFirst.find((name) => names(`- ${test.replace(LITERAL, '')}`, name));
+    const [column, ...others] = longestFirst.filter((name) => names(`- ${test.replace(LITERAL, '')}`, name));
+    // A part of it may no longer hold.
+    if (others.some((name) => !names(`- ${column}`, name))) return [];
     return column
       ? { column, sql: test, marks: test.match(LITERAL) ?? test.match(/\b\d+\b/g) ?? [], at: 0 }
       : [];

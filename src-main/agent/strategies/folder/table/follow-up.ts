@@ -35,7 +35,7 @@ const USES_ANSWER = /\b(that|it|this|both|together|difference|compared?|than|why
 const OF_OTHER_ROWS =
   /\b(overall|in all|altogether|all time|of all|whole|entire|ever|every(one|body)|others|rest|including)\b/i;
 const TIME = /\b(day|week|month|quarter|year|q[1-4]|\d+(st|nd|rd|th)?|when|yesterday|today)\b/i;
-const EXTREME = /^(most|least|fewest|highest|lowest)$/;
+const MEASURE = /^(most|least|fewest|highest|lowest|average|total|maximum|minimum|median|count)$/;
 const FILLER =
   /^(and|or|now|what|how|about|if|you|we|i|in|for|at|on|from|with|by|the|ones?|only|just|same|s|without|leav(e|ing)|out|exclud(e|ing)|ignor(e|ing)|(19|20)\d\d)$/;
 
@@ -46,16 +46,17 @@ export const goesOn = (request: string): boolean =>
   pointsAtAnswer(request) || GOES_ON.test(request) || SETS_BESIDE.test(request);
 
 export const isOfOtherRows = (request: string): boolean => OF_OTHER_ROWS.test(request);
-export const speaksOfTime = (request: string): boolean => TIME.test(request);
+export const speaksOfTime = (request: string): boolean =>
+  TIME.test(request.replace(/\b(by|per|each) \w+/gi, ''));
 
-/** Whether all that it says is the table's own words, a month or the other extreme, as in "And for Lena?". Any other may undo a condition. */
+/** Whether all that it says is the table's own words, a month or a measure, as in "And for Lena?". Any other may undo a condition. */
 export function changesRowsOnly(request: string, { columns, words, dates }: Sample): boolean {
   const known = [...columns, ...[...words.values()].flat(), ...(dates.length === 1 ? MONTHS : [])].flatMap(
     wordsOf,
   );
   const said = wordsOf(withoutComparison(request)).filter((word) => !FILLER.test(word));
   return (
-    said.length > 0 && said.every((word) => EXTREME.test(word) || known.some((one) => isSameWord(one, word)))
+    said.length > 0 && said.every((word) => MEASURE.test(word) || known.some((one) => isSameWord(one, word)))
   );
 }
 

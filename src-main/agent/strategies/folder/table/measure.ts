@@ -33,7 +33,7 @@ function countingIn(
   if (!counts && !isOfThings) return undefined;
   const counted = (counts ? (counts[1] ?? '') : (most ?? '')).toLowerCase();
   const quantities = [...sample.figures, ...conditions.flatMap(({ marks }) => marks)].flatMap(wordsOf);
-  return quantities.some((word) => word.length > 2 && isSameWord(word, counted)) ? 'quantity' : 'rows';
+  return quantities.some((word) => word.length > 1 && isSameWord(word, counted)) ? 'quantity' : 'rows';
 }
 
 const compares = (request: string, { words }: Sample): boolean =>
@@ -66,12 +66,14 @@ const isMonthlyMean = (request: string): boolean =>
   /\bon average\b.*\b(per|each|a) month\b|\b(per|each|a) month,? on average\b/i.test(request);
 
 /** It would group by the day, or ask for a row that is in two months at once. */
-function monthHints(request: string, { dates: [column, other] }: Sample): string[] {
+function monthHints(request: string, { dates: [column, other] }: Sample, countsRows: boolean): string[] {
   if (!column || other) return [];
   const month = `strftime('%Y-%m', ${quoted(column)})`;
   const isByMonth = BY_MONTH.test(request);
   if (isMonthlyMean(request))
-    return [`For the average of a month, divide the SUM by COUNT(DISTINCT ${month}).`];
+    return [
+      `For the average of a month, divide ${countsRows ? 'COUNT(*)' : 'the SUM'} by COUNT(DISTINCT ${month}).`,
+    ];
   const setsMonthsBeside =
     monthsIn(request).length > 1 && /\b(or|than|compare\w*|vs|versus)\b/i.test(request);
   return isByMonth || setsMonthsBeside
@@ -80,8 +82,10 @@ function monthHints(request: string, { dates: [column, other] }: Sample): string
 }
 
 export function measureHints(request: string, sample: Sample, conditions: Condition[]): string[] {
-  const ofMonths = monthHints(request, sample);
-  if (ofMonths.length > 0 && isMonthlyMean(request)) return ofMonths;
+  const countsRows = countingIn(request, sample, conditions) === 'rows';
+  const ofMonths = monthHints(request, sample, countsRows);
+  if (ofMonths.length > 0 && isMonthlyMean(request))
+    return [...ofMonths, ...comparisonHints(request.replace(/\b(per|each) month\b/gi, ''), sample)];
   const grouping = ofMonths.length > 0 ? ofMonths : comparisonHints(request, sample);
   return [...aggregateHints(request, sample, conditions), ...grouping];
 }

@@ -9,7 +9,7 @@ import type { TablePlace } from './query';
 import { rowsIn, sampleOf } from './sample';
 import { names } from './wording';
 
-const MOST = { names: 4, columns: 20, values: 8, chars: 60 };
+const MOST = { names: 4, columns: 20, values: 8, chars: 60, rows: 200 };
 
 /** The look, with a line for each further column that has a name of the request. */
 export async function withNamedValues(steps: RoutineSteps, table: TablePlace, look: string): Promise<string> {
@@ -22,20 +22,25 @@ export async function withNamedValues(steps: RoutineSteps, table: TablePlace, lo
     .slice(0, MOST.columns)
     .map(identifier)
     .map((column, at) => {
-      const tests = wanted
-        .slice(0, MOST.names)
-        .map((name) => `' ' || ${column} || ' ' LIKE ${literal(`% ${name} %`)}`);
+      const tests = wanted.slice(0, MOST.names).map((name) => `${column} LIKE ${literal(`%${name}%`)}`);
       return `SELECT DISTINCT ${at}, ${column} FROM data WHERE length(${column}) <= ${MOST.chars} AND (${tests.join(' OR ')})`;
     });
-  const { outcome } = await steps.call(QUERY_TABLE, { ...table, sql: selects.join(' UNION ') });
+  // The comment also keeps a later turn from taking it for the query of an answer.
+  const { outcome } = await steps.call(QUERY_TABLE, {
+    ...table,
+    sql: `/* Finds names */ ${selects.join(' UNION ')}`,
+  });
   // It may not pass for the source of an answer.
   steps.calls.pop();
   const found = succeeded(outcome) ? rowsIn(plainResultText(outcome)).slice(1) : [];
-  const lines = open.flatMap((column, at) => {
-    const values = found.flatMap(([place, value = '']) => (place === String(at) ? literal(value) : []));
-    return values.length > 0 && values.length <= MOST.values
-      ? `[${identifier(column)} has, among others: ${values.join(', ')}]`
-      : [];
-  });
+  const valuesOf = (at: number): string[] =>
+    found.flatMap(([place, value = '']) =>
+      place === String(at) && wanted.some((name) => names(value, name)) ? literal(value) : [],
+    );
+  // What is left out might be what is meant.
+  if (found.length >= MOST.rows || open.some((_, at) => valuesOf(at).length > MOST.values)) return look;
+  const lines = open.flatMap((column, at) =>
+    valuesOf(at).length > 0 ? `[${identifier(column)} has, among others: ${valuesOf(at).join(', ')}]` : [],
+  );
   return [look, ...lines].join('\n');
 }

@@ -1,15 +1,17 @@
 // From a question to a query's result. The model writes only the SQL.
 import { EMPTY_LEFT_OUT, keepingEmptyCells } from '../../../../documents/tables/empty-cells';
+import { quoteNames } from '../../../../documents/tables/quote-names';
 import { LITERAL, textOfLiteral } from '../../../../documents/tables/sql-text';
 import { NO_SUCH_WORD } from '../../../../documents/tables/words';
 import { parseLoosely } from '../../../../models/repair';
 import { closed } from '../../../../models/schemas';
+import type { StepOutcome } from '../../../../protocol/events/step';
 import { QUERY_TABLE } from '../../../../protocol/team/skill';
 import { plainResultText, succeeded } from '../../../tools/results';
 import { FIRST_ROWS, foundNothing } from '../../constrained/tables';
 import type { RoutineSteps } from '../steps';
 import { loneFigureIn } from './figure-check';
-import { rowsIn } from './sample';
+import { rowsIn, sampleOf } from './sample';
 import type { Terms } from './terms';
 import { names } from './wording';
 
@@ -44,6 +46,20 @@ export interface Queried {
 const lacksNameOf = (request: string, result: string): boolean =>
   [...result.matchAll(ABSENT)].some(([, word = '']) => names(request, textOfLiteral(word)));
 
+/** Who leaves out the late ones does not mean those that have no note too. */
+async function run(
+  steps: RoutineSteps,
+  table: TablePlace,
+  sql: string,
+  columns: string[],
+): Promise<{ sql: string; outcome: StepOutcome }> {
+  const { outcome } = await steps.call(QUERY_TABLE, { ...table, sql });
+  if (!plainResultText(outcome).includes(`\n[${EMPTY_LEFT_OUT}`)) return { sql, outcome };
+  steps.calls.pop();
+  const mended = keepingEmptyCells(quoteNames(sql, columns));
+  return { sql: mended, outcome: (await steps.call(QUERY_TABLE, { ...table, sql: mended })).outcome };
+}
+
 /** Undefined if no query gave anything. `more` is added to the order. */
 export async function queryFor(
   steps: RoutineSteps,
@@ -60,19 +76,14 @@ export async function queryFor(
   ].filter(Boolean);
   for (let tries = 1; tries <= MOST_QUERIES; tries++) {
     const { text } = await steps.ask(material, order.join(' '), { format: SQL });
-    let sql = String(Object(parseLoosely(text)).sql ?? '');
-    const lacking = conditions.flatMap(({ marks }) => marks).filter((mark) => !sql.includes(mark));
+    const written = String(Object(parseLoosely(text)).sql ?? '');
+    const lacking = conditions.flatMap(({ marks }) => marks).filter((mark) => !written.includes(mark));
     // Only once, since a word of the question may be in a column by chance.
     if (lacking.length > 0 && tries === 1) {
-      material.push(`This query was wrong, since it lacks ${lacking.join(' and ')}: ${sql}`);
+      material.push(`This query was wrong, since it lacks ${lacking.join(' and ')}: ${written}`);
       continue;
     }
-    let { outcome } = await steps.call(QUERY_TABLE, { ...table, sql });
-    if (plainResultText(outcome).includes(`\n[${EMPTY_LEFT_OUT}`)) {
-      steps.calls.pop();
-      sql = keepingEmptyCells(sql);
-      ({ outcome } = await steps.call(QUERY_TABLE, { ...table, sql }));
-    }
+    const { sql, outcome } = await run(steps, table, written, sampleOf(shown).columns);
     const result = plainResultText(outcome);
     if (tries === 1 && BARE_FIGURES.test(result)) {
       material.push(`This query was wrong, since it gives many figures and not their SUM: ${sql}`);

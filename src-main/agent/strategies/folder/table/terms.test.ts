@@ -152,3 +152,41 @@ test.each([
   ['On average, what did we pick per month?', /^For the average of a month[^.]*\.$/],
   ['Did we pick more in June or in August?', 'GROUP BY month'],
 ])('the hint for %j', (request, hint) => expect(termsOf(request, CROPS).hints.join(' ')).toMatch(hint));
+
+test.each(['How many are missing a donated mark?', 'What is the total by donated?'])(
+  '%j orders no yes',
+  (request) => {
+    expect(termsOf(request, CROPS).conditions).toEqual([]);
+  },
+);
+
+test.each([
+  ['and for raj?', "Kind = 'Travel' AND Amount > 100"],
+  ['And the average?', "Employee = 'Dana Witt' AND Kind = 'Travel' AND Amount > 100"],
+  ['What is their total amount?', "Employee = 'Dana Witt' AND Kind = 'Travel' AND Amount > 100"],
+  ['How many of those have an amount under 5?', "Employee = 'Dana Witt' AND Kind = 'Travel'"],
+])('%j keeps %s', (request, kept) => {
+  const sql =
+    "SELECT count(*) FILTER (WHERE Amount > 9) FROM data WHERE Employee = 'Dana Witt' AND Kind = 'Travel' AND Amount > 100 AND (Kind = 'Meals' OR Status = 'Pending')";
+  expect(termsOf(request, CLAIMS, [{ request: 'How many?', answer: '2', sql }]).hints[0]).toBe(
+    `Use WHERE ${kept}.`,
+  );
+});
+
+test('another month is of the same year, and is not the one before', () => {
+  const earlier = [{ request: 'What came in March 2025?', answer: '9' }];
+  expect(termsOf('And in April?', CROPS, earlier).hints[0]).toContain("= '2025-04'");
+  expect(termsOf('What about May?', CROPS, earlier).conditions).toEqual([]);
+});
+
+test.each([
+  ['What share of the total is travel?', "WHEN `Kind` = 'Travel' THEN `Amount`"],
+  ['What percentage did Dana spend on travel?', 'WHEN <the test for the part> THEN `Amount`'],
+])('the formula for %j', (request, hint) => expect(hintsFor(request)).toContain(hint));
+
+test('a mean by the month counts rows, or adds up what a column is named for', () => {
+  expect(termsOf('On average, how many picks are there per month?', CROPS).hints[0]).toContain(
+    'divide COUNT(*)',
+  );
+  expect(termsOf('On average, how many kg are there per month?', CROPS).hints[0]).toContain('divide the SUM');
+});

@@ -1,19 +1,10 @@
 // What a model is told of a question, beside the table's first rows.
 import { type Condition, conditionsIn } from './conditions';
-import {
-  type EarlierTurn,
-  changesRowsOnly,
-  isOfOtherRows,
-  keepsMeasure,
-  pointsAtAnswer,
-  speaksOfTime,
-  withoutComparison,
-} from './follow-up';
-import { conditionsOfQuery } from './earlier-query';
+import { type EarlierTurn, keepsMeasure } from './follow-up';
 import { comparisonHints, figureIn, measureHints } from './measure';
-import { type Sample, WORD_LIST, columnOfList, sampleOf } from './sample';
-import { OPEN_SHARE_HINT, asksForShareOfRows, partColumnsIn, shareAt, shareHint } from './share';
-import { names } from './wording';
+import { rowsOf } from './rows';
+import { WORD_LIST, columnOfList, sampleOf } from './sample';
+import { asksForShare, partColumnsIn, shareHint } from './share';
 
 export interface Terms {
   conditions: Condition[];
@@ -24,36 +15,6 @@ export interface Terms {
   hints: string[];
   /** Its result cannot pass 100. */
   isShare: boolean;
-}
-
-/** A share that has no formula leaves open what its conditions are for. */
-function ownRows(request: string, sample: Sample): Condition[] {
-  const own = conditionsIn(withoutComparison(request), sample);
-  const isOpen = shareAt(request, sample) >= 0 && partColumnsIn(request, sample, own).length === 0;
-  return isOpen ? own.map((one) => ({ ...one, isInDoubt: true })) : own;
-}
-
-/** Its own conditions, and then those of the turns that it goes on from, for the columns that it leaves open. */
-function rowsOf(request: string, sample: Sample, [last, ...before]: EarlierTurn[]): Condition[] {
-  const conditions = ownRows(request, sample);
-  const points = pointsAtAnswer(request);
-  const keepsRows = points || last?.answer === undefined || changesRowsOnly(request, sample);
-  if (!last || !keepsRows || isOfOtherRows(request)) return conditions;
-  const ofQuery = conditionsOfQuery(last.sql ?? '', sample);
-  // The part of a share is in no WHERE.
-  const ofWords = rowsOf(last.request, sample, before).filter(
-    ({ column }) => !ofQuery.some((one) => one.column === column),
-  );
-  const answered = points ? conditionsIn(last.answer ?? '', { ...sample, dates: [] }) : [];
-  const isSettled = (column: string): boolean =>
-    conditions.some((own) => own.column === column) ||
-    names(request, column) ||
-    (sample.dates.includes(column) && speaksOfTime(request));
-  // What the question itself picked is surer than the answer's words for it.
-  conditions.push(...ofQuery.filter(({ column }) => !isSettled(column)));
-  for (const one of [...ofWords, ...answered.filter(({ leavesOut }) => !leavesOut)])
-    if (!one.isInDoubt && !isSettled(one.column)) conditions.push(one);
-  return conditions;
 }
 
 function rowHints(conditions: Condition[]): string[] {
@@ -76,9 +37,7 @@ export function termsOf(request: string, look: string, earlier: EarlierTurn[] = 
   const both = `${measured}\n${request}`;
   const whole = conditions.filter((one) => !part.includes(one));
   const formula =
-    part.length > 0
-      ? shareHint(measured, sample, part)
-      : asksForShareOfRows(measured, sample) && OPEN_SHARE_HINT;
+    asksForShare(measured, sample) || part.length > 0 ? shareHint(measured, sample, part) : undefined;
   // Shown a column's words, it puts them all into a share's query.
   const isSettled = (name: string): boolean =>
     part.length > 0 || conditions.some(({ column }) => column === columnOfList(name));
@@ -93,6 +52,6 @@ export function termsOf(request: string, look: string, earlier: EarlierTurn[] = 
       ...rowHints(whole),
       ...(formula ? [formula, ...comparisonHints(both, sample)] : measureHints(both, sample, conditions)),
     ],
-    isShare: Boolean(formula),
+    isShare: formula !== undefined,
   };
 }
