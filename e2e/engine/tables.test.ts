@@ -215,3 +215,10 @@ test.each([
 ])('%s', async (_, sql, request, wanted) => {
   expect((await (await reading(() => sql)).run(request)).answer).toMatch(wanted);
 });
+
+test('who sold the least is not found from single rows', async () => {
+  const team = await reading(
+    (prompt) => `SELECT ${prompt.includes('it lacks SUM') ? 'sum' : 'min'}(Pages) FROM data WHERE Pages > 99`,
+  );
+  expect((await team.run('Who sold the least?')).answer).toBe('It is 900.');
+});

@@ -180,3 +180,12 @@ test('rows that a test of unlikeness leaves out for being empty are told of', as
     expect(await count(test)).not.toContain('being empty');
   expect(await count("note NOT IN ('lost')")).toContain("No row has 'lost'");
 });
+
+test('a sum is not multiplied by the value of any one row', async () => {
+  const value = (sql: string) => tables().ask('item,n,price\na,2,5\nb,3,10', sql);
+  for (const sql of ['SELECT sum(n) * price FROM data', 'SELECT "price" * SUM(n) FROM data'])
+    await expect(value(sql)).rejects.toThrow('"price" would be taken from one row alone');
+  expect(await value('SELECT sum(n * price) / sum(n) * 2 FROM data')).toContain('| 16 |');
+  expect(await value('SELECT sum(n) * price FROM data GROUP BY item')).toContain('| 10 |\n| 30 |');
+  expect(await value('SELECT n / sum(n) OVER () FROM data')).toContain('| 0.4 |');
+});

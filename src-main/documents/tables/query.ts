@@ -7,7 +7,7 @@ import { attempt } from '../../domain/attempt';
 import type { Value } from './column';
 import { emptyCellNotes } from './empty-cells';
 import { identifier, quoteNames } from './quote-names';
-import { refuseDifferenceOfDates, refuseSumsOfText } from './refusals';
+import { refuseMisleading } from './refusals';
 import type { Table } from './table';
 import { tieNotes } from './ties';
 import { withinLimits } from './watchdog';
@@ -97,8 +97,7 @@ export async function query(table: Table, given: string, mostRows: number): Prom
     database.exec(`PRAGMA temp_store = MEMORY; CREATE TABLE data (${columnList(table)})`);
     const sql = attempt(() => prepare(database, given)) ? given : quoteNames(given, table.names);
     const { read } = prepare(database, sql);
-    refuseSumsOfText(table, sql);
-    refuseDifferenceOfDates(table, sql);
+    refuseMisleading(table, sql);
     // The authorizer is not told of the columns that these joins compare.
     const used = table.names.filter((name) => read.has(name) || /\b(using|natural)\b/i.test(sql));
     fill(database, table, used.length > 0 ? used : table.names.slice(0, 1));

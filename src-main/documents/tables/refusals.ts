@@ -18,11 +18,14 @@ const SUBTRACTED = new RegExp(
   'giu',
 );
 
+const SUM = String.raw`\b(?:sum|total)\s*\([^()]*\)`;
+const BESIDE_SUM = new RegExp(String.raw`${SUM}\s*[*/]\s*(${COLUMN})|(${COLUMN})\s*[*/]\s*${SUM}`, 'giu');
+
 /** The query may give a column's name to a value of its own. */
 const isRedefined = (sql: string, written: string): boolean =>
   sql.toLowerCase().includes(` as ${written.toLowerCase()}`) && /\bselect\b[^]*\bselect\b/i.test(sql);
 
-export function refuseSumsOfText(table: Table, sql: string): void {
+function refuseSumsOfText(table: Table, sql: string): void {
   for (const [, written = ''] of sql.matchAll(ADDED_UP)) {
     const name = columnCalled(table.names, written);
     if (name === undefined) continue;
@@ -34,7 +37,7 @@ export function refuseSumsOfText(table: Table, sql: string): void {
 }
 
 /** A date is a text, of which SQLite would take only the year. */
-export function refuseDifferenceOfDates(table: Table, sql: string): void {
+function refuseDifferenceOfDates(table: Table, sql: string): void {
   const isDate = (operand: string): boolean => {
     const written = operand.replace(/^\w+\s*\(\s*|\s*\)$/g, '').replace(/^\w+\./, '');
     const name = columnCalled(table.names, written);
@@ -45,4 +48,19 @@ export function refuseDifferenceOfDates(table: Table, sql: string): void {
       throw new Error(
         `${whole} subtracts dates. For days, write julianday(${later}) - julianday(${earlier})`,
       );
+}
+
+/** Where rows are not grouped, SQLite would take such a column from any one of them. */
+function refuseColumnBesideSum(table: Table, sql: string): void {
+  if (/\bgroup\s+by\b|\bover\b|\bselect\b[^]*\bselect\b/i.test(sql)) return;
+  for (const [, after, before] of sql.replace(LITERAL, "''").matchAll(BESIDE_SUM)) {
+    const name = columnCalled(table.names, after ?? before ?? '');
+    if (name) throw new Error(`${identifier(name)} would be taken from one row alone. Put it inside SUM`);
+  }
+}
+
+export function refuseMisleading(table: Table, sql: string): void {
+  refuseSumsOfText(table, sql);
+  refuseDifferenceOfDates(table, sql);
+  refuseColumnBesideSum(table, sql);
 }
