@@ -216,9 +216,9 @@ test.each([
   expect((await (await reading(() => sql)).run(request)).answer).toMatch(wanted);
 });
 
-test('who sold the least is not found from single rows', async () => {
-  const team = await reading(
-    (prompt) => `SELECT ${prompt.includes('it lacks SUM') ? 'sum' : 'min'}(Pages) FROM data WHERE Pages > 99`,
+test('a list that the model cuts short is made whole', async () => {
+  const team = await answering('SELECT site FROM data', 'They are Oslo and Rome.');
+  expect((await team.run('List the sites.')).answer).toBe(
+    'They are Oslo and Rome.\n\nThe query also gave Bath.',
   );
-  expect((await team.run('Who sold the least?')).answer).toBe('It is 900.');
 });

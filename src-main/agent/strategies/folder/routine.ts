@@ -33,7 +33,7 @@ import { withNamedValues } from './table/named-values';
 import { type Queried, lackInWords, lookAt, queryFor } from './table/query';
 import { LIST_FILES, answerFromTable } from './table/routine';
 import { termsOf } from './table/terms';
-import { withTies } from './table/ties';
+import { withRowsLeftOut } from './table/left-out';
 
 const WRITE_FILE = 'write_file';
 /** An agent with any other skill has work that the routine knows nothing of. */
@@ -75,7 +75,7 @@ class FolderRoutine {
     const said = this.steps.forTheUser(text, material);
     const cited = await withCitations(
       this.task,
-      withTies(said, this.request, this.queried),
+      withRowsLeftOut(said, this.request, this.queried),
       this.steps.calls,
     );
     const nearest = [...new Set(found.slice(0, SHOWN.passages).map((source) => cite(source)))];

@@ -14,6 +14,7 @@ const BOTH_WAYS = /\bwith (and|or) without\b/i;
 const YES_OR_NO = /^'(yes|no|y|n|true|false)'$/i;
 /** As in "was donated" or "have a receipt". */
 const BEFORE_A_STATE = /\b(is|are|was|were|been|has|have|had|with|without|not|\w*n t)( an?)?$/;
+const BOUNDS = new Map(Object.entries({ before: '<', after: '>', since: '>=', until: '<=' }));
 const MOST_WORDS_BEFORE = 8;
 const NAME_OF_SOMEBODY = /(?<=[\p{L}\p{N},] )\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*/gu;
 
@@ -78,7 +79,10 @@ function monthIn(request: string, { dates: [column, other] }: Sample): Condition
   const value = `${year ? `${year}-` : ''}${String(MONTHS.indexOf(month) + 1).padStart(2, '0')}`;
   const at = placeIn(request, month);
   const leavesOut = negationBefore(wordsOf(request), at) > 0;
-  const sql = `strftime('${year ? '%Y-' : ''}%m', ${quoted(column)}) ${leavesOut ? 'IS NOT' : '='} '${value}'`;
+  const bound = BOUNDS.get(wordsOf(request)[at - 1] ?? '');
+  // Without its year, such a month parts no dates.
+  if (bound && !year) return [];
+  const sql = `strftime('${year ? '%Y-' : ''}%m', ${quoted(column)}) ${bound ?? (leavesOut ? 'IS NOT' : '=')} '${value}'`;
   return [{ column, sql, marks: [], at, leavesOut }];
 }
 

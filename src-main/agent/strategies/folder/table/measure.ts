@@ -11,7 +11,7 @@ export const MONEY =
   /\b(spen[dt]|spending|costs?|revenues?|sales|money|income|earnings|profits?|expenses|amounts?|budget|value|dollars|euros|pounds)\b/i;
 const AVERAGES = /\b(average|mean|typical\w*)\b/i;
 const WANTS_ROWS = /\b(median|list|show|single|when)\b/i;
-const COMPARES = /\b(which|who|each|per|most|least|fewest|top)\b/i;
+const COMPARES = /(?<!\b(?!and\b|so\b|me\b)\w+ )\bwho\b|\b(which|each|per|most|least|fewest|top)\b/i;
 const DURATION = /\b(how (long|many days)|days|time)\b.*\b(takes?|took|between|until)\b/i;
 const RATING = /\b(rating|stars|grade|age)\b/i;
 const BY_MONTH = /\b((per|each|by|which|what) month|monthly)\b/i;
@@ -52,8 +52,12 @@ function aggregateHints(request: string, sample: Sample, conditions: Condition[]
   if (counting) return ['Use SUM of the column that holds the quantity.'];
   const spansRows = conditions.length > 0 || compares(request, sample);
   if (!spansRows || WANTS_ROWS.test(request)) return [];
-  const ratings = sample.figures.filter((name) => RATING.test(name)).map(quoted);
-  return ['For an amount over many rows, use SUM.', ...ratings.map((name) => `For ${name}, use AVG.`)];
+  const ratings = sample.figures.filter((name) => RATING.test(name));
+  const isOfOther = MONEY.test(request) || !ratings.includes(figureIn(request, sample) ?? ratings[0] ?? '');
+  return [
+    'For an amount over many rows, use SUM.',
+    ...(isOfOther ? [] : ratings.map((name) => `For ${quoted(name)}, use AVG.`)),
+  ];
 }
 
 export const comparisonHints = (request: string, sample: Sample): string[] =>

@@ -19,8 +19,6 @@ const SQL = closed({ sql: { type: 'string', maxLength: 400 } });
 const MOST_QUERIES = 2;
 /** One column of numbers, which the model would add up itself. */
 const BARE_FIGURES = /^\| --- \|(\n\| -?[\d.]+ \|){4}/m;
-/** It would take the smallest or largest single row. */
-const RANKS_TOTALS = /\b(billed|spent|sold|made|earned|paid|claimed) (the )?(most|least)\b/i;
 const ABSENT = new RegExp(String.raw`^\[${NO_SUCH_WORD} (${LITERAL.source})`, 'gm');
 
 export interface TablePlace {
@@ -80,7 +78,6 @@ export async function queryFor(
     const { text } = await steps.ask(material, order.join(' '), { format: SQL });
     const written = String(Object(parseLoosely(text)).sql ?? '');
     const lacking = conditions.flatMap(({ marks }) => marks).filter((mark) => !written.includes(mark));
-    if (RANKS_TOTALS.test(steps.request) && !/\b(sum|count|avg)\s*\(/i.test(written)) lacking.push('SUM');
     // Only once, since a word of the question may be in a column by chance.
     if (lacking.length > 0 && tries === 1) {
       material.push(`This query was wrong, since it lacks ${lacking.join(' and ')}: ${written}`);

@@ -15,7 +15,7 @@ import { asksTheSame, asksWhatItHolds, chartKindIn } from '../request';
 import type { RoutineSteps } from '../steps';
 import { type Queried, type TablePlace, lackInWords, lookAt, queryFor } from './query';
 import { termsOf } from './terms';
-import { withTies } from './ties';
+import { SUPERLATIVE, withRowsLeftOut } from './left-out';
 
 export const LIST_FILES = 'list_files';
 const MOST_OFFERED = 30;
@@ -103,7 +103,7 @@ export async function answerFromTable(steps: RoutineSteps): Promise<Answer> {
       ? 'Say in one short sentence what the chart is of. Give no figure, and compare nothing.'
       : 'Answer in one or two sentences, with what the text above says about it.';
   // It cannot make out "And in May?", with the turn before or without.
-  const isAgain = result !== undefined && asksTheSame(steps.request);
+  const isAgain = result !== undefined && asksTheSame(steps.request) && !SUPERLATIVE.test(steps.request);
   const verdict = verdictOn(steps.request, steps.earlier()[0], loneFigureIn(result ?? ''));
   const order = isAgain
     ? `Say in one short sentence what the result is (${steps.request}). Begin with "For".`
@@ -114,7 +114,7 @@ export async function answerFromTable(steps: RoutineSteps): Promise<Answer> {
     const { text, reply } = await steps.ask(shown, order);
     const said = steps.forTheUser(text, [material]);
     if (!result || keepsToResult(said, result, [steps.request, verdict, ...shown]))
-      return { text: withTies(said, steps.request, queried), cutShort: reply.cut_short };
+      return { text: withRowsLeftOut(said, steps.request, queried), cutShort: reply.cut_short };
   }
   return { text: `The query gave:\n\n${result}`, byMuster: true };
 }

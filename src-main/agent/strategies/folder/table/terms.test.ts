@@ -190,3 +190,15 @@ test('a mean by the month counts rows, or adds up what a column is named for', (
   );
   expect(termsOf('On average, how many kg are there per month?', CROPS).hints[0]).toContain('divide the SUM');
 });
+
+test.each([
+  ['How many came before July 2025?', /`Day`\) < '2025-07'/],
+  ['How many came since July 2025?', /`Day`\) >= '2025-07'/],
+  ['How many came before July?', /^To count/],
+  ['List those who are finished.', /'Finished'\.$/],
+  ['Which day had the most kg or money?', /^[^`]*$/],
+])('the hint for %j', (request, hint) => expect(termsOf(request, CROPS).hints.join(' ')).toMatch(hint));
+
+test('the other end of a ranking is ordered the other way', () => {
+  expect(hintsFor('And the least?', ['Which kind cost most?', 'Travel'])).toMatch(/ASC\.$/);
+});

@@ -6,6 +6,8 @@ import { rowsOf } from './rows';
 import { WORD_LIST, columnOfList, sampleOf } from './sample';
 import { asksForShare, partColumnsIn, shareHint } from './share';
 
+const LOWER_END = /(?<!\bat )\b(least|fewest|lowest|smallest)\b/i;
+
 export interface Terms {
   conditions: Condition[];
   /** It names a column of numbers. */
@@ -51,6 +53,10 @@ export function termsOf(request: string, look: string, earlier: EarlierTurn[] = 
     hints: [
       ...rowHints(whole),
       ...(formula ? [formula, ...comparisonHints(both, sample)] : measureHints(both, sample, conditions)),
+      // It would order the rows as it did for the turn before.
+      ...(earlier.length > 0 && LOWER_END.test(request)
+        ? ['The smallest is wanted: ORDER BY that figure ASC.']
+        : []),
     ],
     isShare: formula !== undefined,
   };

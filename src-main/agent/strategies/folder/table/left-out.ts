@@ -1,11 +1,12 @@
-// A small model names one winner, whatever the query's result says of a tie.
+// Rows that a small model's answer leaves out. It names one winner of a tie, and stops before a list's end.
 import { TIED } from '../../../../documents/tables/ties';
 import type { Queried } from './query';
 import { rowsIn } from './sample';
 import { names, wordsOf } from './wording';
 
 const LEFT_OUT = new RegExp(String.raw`^\[${TIED} (.*)\]$`, 'm');
-const SUPERLATIVE =
+const ASKS_FOR_LIST = /^\W*(please )?(list|name)\b/i;
+export const SUPERLATIVE =
   /\b((?<!at )(most|least)|best|worst|top|(few|high|low|larg|small|bigg|cheap|long|short)est)\b/i;
 
 /** Of a list of names that is ranked by their figures, those that share the first place. */
@@ -16,8 +17,7 @@ function firstPlaces({ sql, result }: Queried): string[][] {
   return isRanked ? rows.filter(([, figure]) => figure === rows[0]?.[1]) : [];
 }
 
-export function withTies(answer: string, request: string, queried: Queried | undefined): string {
-  if (!queried || !SUPERLATIVE.test(request)) return answer;
+function withTies(answer: string, queried: Queried): string {
   const isNamed = ([name = '']: string[]): boolean => names(answer, name);
   const first = firstPlaces(queried);
   const leftOut = LEFT_OUT.exec(queried.result)?.[1]?.split('; ') ?? [];
@@ -25,4 +25,25 @@ export function withTies(answer: string, request: string, queried: Queried | und
     .filter((row) => !isNamed(row))
     .map(([name, ...rest]) => (rest.length > 0 ? `${name} (${rest.join(', ')})` : name));
   return listed.length > 0 ? `${answer}\n\nThere is a tie with ${listed.join(', ')}.` : answer;
+}
+
+function withWholeList(answer: string, { result }: Queried): string {
+  const all = [
+    ...new Set(
+      rowsIn(result)
+        .slice(1)
+        .map(([name = '']) => name),
+    ),
+  ];
+  const left = all.filter((name) => !names(answer, name));
+  // With none of them, it goes by another column.
+  return left.length > 0 && left.length < all.length
+    ? `${answer}\n\nThe query also gave ${left.join(', ')}.`
+    : answer;
+}
+
+export function withRowsLeftOut(answer: string, request: string, queried: Queried | undefined): string {
+  if (!queried) return answer;
+  if (SUPERLATIVE.test(request)) return withTies(answer, queried);
+  return ASKS_FOR_LIST.test(request) ? withWholeList(answer, queried) : answer;
 }
