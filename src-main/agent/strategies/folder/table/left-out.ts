@@ -35,9 +35,9 @@ function withWholeList(answer: string, { result }: Queried): string {
         .map(([name = '']) => name),
     ),
   ];
-  const left = all.filter((name) => !names(answer, name));
+  const left = all.filter((name) => name !== 'NULL' && !names(answer, name));
   // With none of them, it goes by another column.
-  return left.length > 0 && left.length < all.length
+  return left.length > 0 && all.some((name) => names(answer, name))
     ? `${answer}\n\nThe query also gave ${left.join(', ')}.`
     : answer;
 }
