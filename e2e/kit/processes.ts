@@ -5,17 +5,16 @@ export const IS_WINDOWS = process.platform === 'win32';
 const LIST_ON_WINDOWS =
   "Get-CimInstance Win32_Process | ForEach-Object { $_.ProcessId, $_.ParentProcessId, 'R', $_.CommandLine -join ' ' }";
 
-/** A process that has ended, but whose parent has not yet collected it, does not count. */
+/** A process that has ended, but whose parent has not yet collected it, does not count. Nor does the one that lists them. */
 function living() {
   const [program, ...args] = IS_WINDOWS
     ? ['powershell', '-NoProfile', '-Command', LIST_ON_WINDOWS]
     : ['ps', '-A', '-ww', '-o', 'pid=', '-o', 'ppid=', '-o', 'stat=', '-o', 'args='];
-  const rows = execFileSync(program, args, { encoding: 'utf8', maxBuffer: Infinity });
-  return [...rows.matchAll(/^ *(\d+) +(\d+) +[^Z ]\S* *(.*)/gm)].map(([, pid, parent, command = '']) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-    command,
-  }));
+  const { stdout, pid: lister, status } = spawnSync(program, args, { encoding: 'utf8', maxBuffer: Infinity });
+  if (status !== 0) throw new Error(`${program} could not list the processes.`);
+  return [...stdout.matchAll(/^ *(\d+) +(\d+) +[^Z ]\S* *(.*)/gm)]
+    .map(([, pid, parent, command = '']) => ({ pid: Number(pid), parent: Number(parent), command }))
+    .filter(({ pid }) => pid !== lister);
 }
 
 /** Every living process, with its parent. */
