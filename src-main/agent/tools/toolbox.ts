@@ -150,8 +150,8 @@ export class Toolbox {
     const round = { ...chosen, knowledge: () => ({ files: filesSeen(sightings.slice(0, before)), canRead }) };
     this.progress.beginRound(round.planned === true);
     const independent = (call: ToolCall): boolean => {
-      const { name, arguments: given } = this.meaningOf(call);
-      return name === ASK && !this.progress.shares(this.progress.teammate(Object(given).target_agent_id));
+      const meaning = this.meaningOf(call);
+      return meaning.name === ASK && !this.progress.shares(this.progress.teammateOf(meaning));
     };
     const inTurn = round.planned && !round.calls.every(independent);
     await (inTurn ? this.runInTurn(round) : this.runTogether(round));

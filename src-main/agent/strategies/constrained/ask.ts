@@ -34,7 +34,7 @@ function eachWorkerOnce({ toolbox }: TaskParts, calls: ToolCall[]): ToolCall[] {
     const [given, before] = [call, merged.at(-1)].map((one) =>
       one?.name === ASK && isRecord(one.arguments) ? one.arguments : {},
     );
-    const mate = toolbox.progress.teammate(given?.target_agent_id);
+    const mate = toolbox.progress.teammateOf(call);
     if (before && mate && mate.work !== 'looks_up' && before.target_agent_id === given?.target_agent_id)
       before.task = `${asText(before.task)}\n${asText(given?.task)}`;
     else merged.push(call);

@@ -146,8 +146,9 @@ export async function nextSteps(task: TaskParts, reopened: boolean): Promise<Dec
   if (looks.length > 0) return { stepId: 't', calls: looks, planned: true };
   if (rounds.length === 0 && !owes && !reopened) {
     const saving = saveAsGiven(task, menu) ?? saveLastAnswer(task, menu);
-    const first = saving ? undefined : await begin(task, menu);
-    return saving ?? (first && withGapsFilled(task, menu, first));
+    if (saving) return saving;
+    const first = await begin(task, menu);
+    return first && withGapsFilled(task, menu, first);
   }
   if (namesOn(menu).length === 0) return undefined;
   const toRefusedWrite = !reopened && menuAfterRefusal(menu, progress);

@@ -45,9 +45,14 @@ export class RoutineSteps {
     return this.task.conversation.ask({ frame, format, temperature: 0 });
   }
 
-  async call(name: string, given: object): Promise<Done> {
+  /** For a call whose result may not pass for the source of an answer. */
+  async consult(name: string, given: object): Promise<Done> {
     const call = { name, arguments: given };
-    const done = { ...call, outcome: await this.task.toolbox.runUnasked(`f${this.made.calls++}`, call) };
+    return { ...call, outcome: await this.task.toolbox.runUnasked(`f${this.made.calls++}`, call) };
+  }
+
+  async call(name: string, given: object): Promise<Done> {
+    const done = await this.consult(name, given);
     this.calls.push(done);
     return done;
   }

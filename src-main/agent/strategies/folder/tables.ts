@@ -3,7 +3,7 @@ import { cellsOfRow } from '../../../documents/tables/markdown-row';
 
 const TABLE_LINES = /^(\|.*\|)\n\|(?: --- \|)+((?:\n\|.*\|$)+)/gm;
 
-const cellsOf = (line: string): string[] => cellsOfRow(line).map((cell) => cell.trim());
+export const cellsOf = (line: string): string[] => cellsOfRow(line).map((cell) => cell.trim());
 
 /** Each cell beside its column's name, since it loses count of the columns. A table of two often has no header, and stays. */
 export function withNamedCells(text: string): string {

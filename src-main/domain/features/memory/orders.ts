@@ -1,5 +1,6 @@
 // Plain orders to remember or to forget, which need no model to be understood.
 import { FORGET, MEMORY_MAX, REMEMBER } from '../../../protocol/events/memory';
+import { wordsOf } from '../../words/plain-words';
 
 export interface MemoryOrder {
   tool: typeof REMEMBER | typeof FORGET;
@@ -47,8 +48,6 @@ export function ordersIn(message: string): { orders: MemoryOrder[]; saysMore: bo
   }
   return { orders, saysMore: sentences.slice(orders.length).some((one) => !/^thank(s| you)\W*$/i.test(one)) };
 }
-
-const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /** The one note that has every word of `text`, or that id. */
 export function noteMeant<Note extends { id: string; text: string }>(

@@ -1,8 +1,9 @@
 // Which rows a question is about. A small model would put another word of the column into its query, or none.
 import { textOfLiteral } from '../../../../documents/tables/sql-text';
+import { wordsOf } from '../../../../domain/words/plain-words';
 import { MONTHS } from '../../../citations/figures';
 import { type Sample, quoted } from './sample';
-import { names, placeIn, wordsOf } from './wording';
+import { names, placeIn } from './wording';
 
 /** Directly before a value, these leave its rows out. */
 const LEAVING_OUT = String.raw`(?:(?:leav(?:e|ing)|left|tak(?:e|ing)|filter(?:ing)?) out|exclud(?:e|ing)|ignor(?:e|ing)|omit(?:ting)?|except(?: for)?|without|other than|apart from|not counting|non|not(?: yet| been)?|\w*n t(?: yet| been)?)`;

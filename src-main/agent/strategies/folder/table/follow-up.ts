@@ -1,8 +1,9 @@
 // How a question leans on the one before it.
+import { wordsOf } from '../../../../domain/words/plain-words';
 import { MONTHS, figuresIn } from '../../../citations/figures';
 import { YEAR } from './figure-check';
 import type { Sample } from './sample';
-import { isSameWord, wordsOf } from './wording';
+import { isSameWord } from './wording';
 
 export interface EarlierTurn {
   request: string;

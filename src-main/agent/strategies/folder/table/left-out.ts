@@ -1,8 +1,9 @@
 // Rows that a small model's answer leaves out. It names one winner of a tie, and stops before a list's end.
 import { TIED } from '../../../../documents/tables/ties';
+import { wordsOf } from '../../../../domain/words/plain-words';
 import type { Queried } from './query';
 import { rowsIn } from './sample';
-import { names, wordsOf } from './wording';
+import { names } from './wording';
 
 const LEFT_OUT = new RegExp(String.raw`^\[${TIED} (.*)\]$`, 'm');
 const ASKS_FOR_LIST = /^\W*(please )?(list|name)\b/i;

@@ -1,7 +1,8 @@
 // What a question wants worked out over its rows. A small model adds up where it should count.
+import { wordsOf } from '../../../../domain/words/plain-words';
 import { type Condition, monthsIn } from './conditions';
 import { type Sample, quoted } from './sample';
-import { isSameWord, names, wordsOf } from './wording';
+import { isSameWord, names } from './wording';
 
 const COUNTED = /\b(?:how many|number of|count(?: the| all)?) (\p{L}+)|\bhow often\b/iu;
 /** As in "the most expense claims", and not "the most expensive items" or "the most on meals". */

@@ -26,21 +26,21 @@ export async function withNamedValues(steps: RoutineSteps, table: TablePlace, lo
       return `SELECT DISTINCT ${at}, ${column} FROM data WHERE length(${column}) <= ${MOST.chars} AND (${tests.join(' OR ')})`;
     });
   // The comment also keeps a later turn from taking it for the query of an answer.
-  const { outcome } = await steps.call(QUERY_TABLE, {
+  const { outcome } = await steps.consult(QUERY_TABLE, {
     ...table,
     sql: `/* Finds names */ ${selects.join(' UNION ')}`,
   });
-  // It may not pass for the source of an answer.
-  steps.calls.pop();
   const found = succeeded(outcome) ? rowsIn(plainResultText(outcome)).slice(1) : [];
-  const valuesOf = (at: number): string[] =>
-    found.flatMap(([place, value = '']) =>
+  const lists = open.map((column, at) => ({
+    column,
+    values: found.flatMap(([place, value = '']) =>
       place === String(at) && wanted.some((name) => names(value, name)) ? literal(value) : [],
-    );
+    ),
+  }));
   // What is left out might be what is meant.
-  if (found.length >= MOST.rows || open.some((_, at) => valuesOf(at).length > MOST.values)) return look;
-  const lines = open.flatMap((column, at) =>
-    valuesOf(at).length > 0 ? `[${identifier(column)} has, among others: ${valuesOf(at).join(', ')}]` : [],
+  if (found.length >= MOST.rows || lists.some(({ values }) => values.length > MOST.values)) return look;
+  const lines = lists.flatMap(({ column, values }) =>
+    values.length > 0 ? `[${identifier(column)} has, among others: ${values.join(', ')}]` : [],
   );
   return [look, ...lines].join('\n');
 }

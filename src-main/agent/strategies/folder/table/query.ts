@@ -28,9 +28,7 @@ export interface TablePlace {
 
 /** Its first rows, or why they cannot be read. */
 export async function lookAt(steps: RoutineSteps, table: TablePlace): Promise<{ text: string; ok: boolean }> {
-  const { outcome } = await steps.call(QUERY_TABLE, { ...table, sql: FIRST_ROWS });
-  // It may not pass for the source of a total.
-  steps.calls.pop();
+  const { outcome } = await steps.consult(QUERY_TABLE, { ...table, sql: FIRST_ROWS });
   return { text: plainResultText(outcome), ok: succeeded(outcome) };
 }
 

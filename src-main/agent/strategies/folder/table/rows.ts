@@ -1,4 +1,5 @@
 // Which rows a question is about, with those of the turns that it goes on from.
+import { wordsOf } from '../../../../domain/words/plain-words';
 import { MONTHS } from '../../../citations/figures';
 import { type Condition, conditionsIn } from './conditions';
 import { conditionsOfQuery } from './earlier-query';
@@ -12,7 +13,7 @@ import {
 } from './follow-up';
 import type { Sample } from './sample';
 import { partColumnsIn, shareAt } from './share';
-import { isSameWord, names, wordsOf } from './wording';
+import { isSameWord, names } from './wording';
 
 const YEARS = /\b(?:19|20)\d\d\b/g;
 

@@ -1,6 +1,6 @@
 // What a look at a table's first rows shows of its columns.
-import { cellsOfRow } from '../../../../documents/tables/markdown-row';
 import { LITERAL } from '../../../../documents/tables/sql-text';
+import { cellsOf } from '../tables';
 
 export const WORD_LIST = /^\["((?:[^"]|"")+)" (?:is one of|has, among others): (.*)\]$/gm;
 
@@ -22,7 +22,7 @@ export const rowsIn = (result: string): string[][] =>
   result
     .split('\n')
     .filter((line, at) => at !== 1 && line.startsWith('|'))
-    .map((line) => cellsOfRow(line).map((cell) => cell.trim()));
+    .map(cellsOf);
 
 /** `look` is the result of `query_table` for the first rows. */
 export function sampleOf(look: string): Sample {

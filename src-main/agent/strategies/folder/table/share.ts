@@ -1,14 +1,15 @@
 // A question for a share. A small model cannot form one, so it is given the formula, where the words leave no doubt.
+import { wordsOf } from '../../../../domain/words/plain-words';
 import type { Condition } from './conditions';
 import { MONEY, figureIn } from './measure';
 import { type Sample, quoted } from './sample';
-import { names, wordsOf } from './wording';
+import { names } from './wording';
 
 const SHARE = /^(share|percent(age)?|proportion|fraction)$/;
 const ASKING = /^(what|which|the|a|(high|low|larg|small|bigg)est)$/;
 const VERB = /^(is|are|was|were|went|go|goes|came|comes?|have|has|had|did|do|does)$/;
 const DIFFERS =
-  /\b(than|gr[oe]w\w*|ris[e]\w*|rose|f[ae]ll\w*|drop\w*|chang\w+|(in|de)creas\w+|differ\w*|margin|rate)\b/i;
+  /\b(than|gr[oe]w\w*|rise\w*|rose|f[ae]ll\w*|drop\w*|chang\w+|(in|de)creas\w+|differ\w*|margin|rate)\b/i;
 const OF_THE_TOTAL = /\bof (the|our|my) total( (is|was|went|goes|came|comes)\b|\W*$)/i;
 const NUMBER = /\b(?!(19|20)\d\d\b)\d/;
 

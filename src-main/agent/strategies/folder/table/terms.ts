@@ -38,8 +38,7 @@ export function termsOf(request: string, look: string, earlier: EarlierTurn[] = 
   const part = conditions.filter(({ column, isInDoubt }) => partColumns.includes(column) && !isInDoubt);
   const both = `${measured}\n${request}`;
   const whole = conditions.filter((one) => !part.includes(one));
-  const formula =
-    asksForShare(measured, sample) || part.length > 0 ? shareHint(measured, sample, part) : undefined;
+  const formula = asksForShare(measured, sample) ? shareHint(measured, sample, part) : undefined;
   // Shown a column's words, it puts them all into a share's query.
   const isSettled = (name: string): boolean =>
     part.length > 0 || conditions.some(({ column }) => column === columnOfList(name));

@@ -1,6 +1,6 @@
 // Finds a table's names and values in a question, whatever their letter case or number.
+import { wordsOf } from '../../../../domain/words/plain-words';
 
-export const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 const stemOf = (word: string): string => (word.length > 2 ? word.replace(/(?<=..)(ies|y|e?s|e)$/, '') : word);
 export const isSameWord = (a: string, b: string): boolean =>
   [a, stemOf(a)].some((one) => one === b || one === stemOf(b));
